@@ -1,0 +1,51 @@
+package guard
+
+// Verdict is the guard's answer to a call.
+type Verdict string
+
+// The verdicts, mildest first.
+const (
+	Allow Verdict = "allow"
+	Ask   Verdict = "ask"
+	Deny  Verdict = "deny"
+)
+
+// Rule names the class of rule that gave a verdict.
+type Rule string
+
+// The rules, strongest first. The first three hold under every profile.
+const (
+	StopPattern    Rule = "stop"
+	ProtectedPath  Rule = "protected"
+	Risky          Rule = "risky"
+	ProfileList    Rule = "list"
+	AllowedCommand Rule = "allowed"
+	GeneralRule    Rule = "general"
+)
+
+// Relaxable reports whether a standing grant, or an expiry that allows, may
+// answer a question asked under this rule.
+func (r Rule) Relaxable() bool { return r == ProfileList || r == GeneralRule }
+
+// Decision is a verdict with what a person needs to understand it.
+type Decision struct {
+	Verdict Verdict
+	Rule    Rule
+	// Reason is one plain sentence that says why, with no full stop.
+	Reason string
+	// Effects say in plain words what the call would do, gravest first. They
+	// are filled in unless the verdict is Allow.
+	Effects []string
+	// Single is true for a call that is one tool use or one command, with no
+	// chain, pipe, substitution or redirect into a file.
+	Single bool
+	// ScriptDigest covers the contents of every script that was read to judge
+	// the call. It is empty when there was none.
+	ScriptDigest string
+	// Content lists the parts of the command that are only a file's content:
+	// heredoc bodies and patches that the same call does not run.
+	Content []Span
+}
+
+// Span is the byte range [Start, End) of a command.
+type Span struct{ Start, End int }
