@@ -23,6 +23,25 @@ const (
 	GeneralRule    Rule = "general"
 )
 
+// Title is the rule's short name for people.
+func (r Rule) Title() string {
+	switch r {
+	case StopPattern:
+		return "Stop pattern"
+	case ProtectedPath:
+		return "Protected path"
+	case Risky:
+		return "Risky command"
+	case ProfileList:
+		return "Profile rule"
+	case AllowedCommand:
+		return "Allowed command"
+	case GeneralRule:
+		return "General rule"
+	}
+	return string(r)
+}
+
 // Relaxable reports whether a standing grant, or an expiry that allows, may
 // answer a question asked under this rule.
 func (r Rule) Relaxable() bool { return r == ProfileList || r == GeneralRule }

@@ -1,0 +1,60 @@
+package host
+
+import (
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// Local describes the machine that this process runs on. It touches the disk
+// only when a call needs it.
+func Local(project string) Machine {
+	// Where either is unknown, the rules that go by a file's name still hold.
+	home, _ := os.UserHomeDir()
+	client, _ := os.Executable()
+	return Machine{
+		Project: project,
+		Home:    home,
+		Temp:    []string{os.TempDir()},
+		Client:  client,
+		Getenv:  os.Getenv,
+		Disk:    localDisk{},
+	}
+}
+
+// RepositoryRoot returns the nearest directory, from dir upwards, that is the
+// root of a git repository or of a linked worktree. It does not run git.
+func RepositoryRoot(dir string) (root string, found bool) {
+	for dir = filepath.Clean(dir); ; dir = filepath.Dir(dir) {
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+			return dir, true
+		}
+		if dir == filepath.Dir(dir) {
+			return "", false
+		}
+	}
+}
+
+type localDisk struct{}
+
+func (localDisk) Lstat(path string) (fs.FileInfo, error)     { return os.Lstat(native(path)) }
+func (localDisk) Readlink(path string) (string, error)       { return os.Readlink(native(path)) }
+func (localDisk) ReadDir(path string) ([]fs.DirEntry, error) { return os.ReadDir(native(path)) }
+
+func (localDisk) ReadFile(path string, limit int) ([]byte, error) {
+	// Opening a named pipe or a device could wait for ever.
+	info, err := os.Stat(native(path))
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() {
+		return nil, &fs.PathError{Op: "read", Path: path, Err: fs.ErrInvalid}
+	}
+	file, err := os.Open(native(path))
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, int64(limit)))
+}
