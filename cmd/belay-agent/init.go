@@ -1,0 +1,167 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/term"
+
+	"belay/internal/api"
+	"belay/internal/client/config"
+	"belay/internal/client/connection"
+	"belay/internal/client/remote"
+	"belay/internal/client/repo"
+	"belay/internal/client/setup"
+)
+
+type initCommand struct {
+	URL        string `placeholder:"URL" help:"The Belay server, such as https://belay.example.com. Needed the first time."`
+	Agent      string `placeholder:"KIND" default:"claude-code" help:"The agent program: claude-code."`
+	CA         string `name:"ca" placeholder:"FILE" help:"A PEM file of the private certificate authority that signed the server's certificate."`
+	TokenStore string `enum:"auto,file" default:"auto" env:"BELAY_TOKEN_STORE" help:"Where to keep the token: auto is the system's secure storage if there is one; file is a private file under ~/.belay."`
+}
+
+func (initCommand) Help() string {
+	return `The token comes from BELAY_TOKEN or a prompt; the project's Agents page issues it. Each teammate runs init for their own agent.
+
+It merges the hooks, the MCP entry and a short section of instructions into the agent program's files, and writes .belay.json. Running it again changes nothing, or mends what is missing.`
+}
+
+func (i initCommand) Run(ctx context.Context, env environment) error {
+	site := setup.Site{Home: env.home, Repo: repo.Find(env.dir)}
+	var err error
+	if site.Program, err = programOf(i.Agent); err != nil {
+		return err
+	}
+	if site.Client, err = setup.Self(); err != nil {
+		return err
+	}
+	old, _ := env.home.Find(site.Program.Traits().Kind, env.dir) // init mends a damaged record
+	if old != nil && site.Repo.GitDir == "" {
+		site.Repo = old.Repo
+	} else if old != nil && old.Repo.ID != site.Repo.ID {
+		old = nil
+	}
+	if site.Repo.Root == repo.Resolve(filepath.Dir(string(env.home))) {
+		return errors.New("this would connect your whole home directory; run init inside the project's repository")
+	}
+	named := connection.ReadProjectFile(site.Repo)
+	grant, err := i.grant(old, named)
+	if err != nil {
+		return err
+	}
+	c, changes, err := site.Connect(ctx, grant)
+	if code := remote.Code(err); code == api.Unauthenticated || code == api.Revoked || code == api.Forbidden {
+		return fmt.Errorf("%s does not take this token (%s); copy an agent's token from the project's Agents page", grant.URL, strings.TrimSuffix(err.Error(), "."))
+	}
+	if err != nil {
+		return err
+	}
+	identity, err := c.Identity()
+	if err != nil {
+		return err
+	}
+
+	env.printf("Connected %s to %s as %s, under the %s profile.\n", site.Program.Traits().Title, identity.Project, identity.Agent, identity.Profile.Name)
+	env.listChanges(changes, site.Repo, true)
+	env.printf("The token is kept %s.\n", c.TokenPlace())
+	if named.PointsAway(c.URL, c.Project) {
+		env.printf("Note: %s named %s until now.\n", connection.ProjectFileName, named)
+	}
+	if filepath.IsAbs(site.Client.Command) {
+		env.printf("Note: belay-agent is not on your PATH, so the MCP entry names this machine's copy. Before you commit that, put it on your PATH and run init again.\n")
+	}
+	if err := site.Program.Unguarded(site.Repo); err != nil {
+		return fmt.Errorf("the agent is not guarded yet: %w", err)
+	}
+	env.printf("Next, start %s here and ask it to take the next Belay task.\n", site.Program.Traits().Title)
+	return nil
+}
+
+// grant gathers what to connect with. The address never comes from .belay.json,
+// which may be someone else's.
+func (i initCommand) grant(old *connection.Connection, named connection.ProjectFile) (grant connection.Grant, err error) {
+	grant.FileOnly = i.TokenStore == "file"
+	switch {
+	case i.URL != "":
+		if grant.URL, err = remote.Address(i.URL); err != nil {
+			return grant, err
+		}
+	case old != nil:
+		grant.URL = old.URL
+	case named.URL != "":
+		return grant, fmt.Errorf("say where the token may go, with --url; %s names %s, which you should check first", connection.ProjectFileName, named)
+	default:
+		return grant, errors.New("say which server to connect to, as in: belay-agent init --url https://belay.example.com")
+	}
+
+	if old != nil && old.URL == grant.URL {
+		grant.Authority = old.Authority()
+		if saved, err := old.Credential(); err == nil && saved.URL == grant.URL && old.Revoked() == nil {
+			grant.Token = saved.Token
+		}
+	}
+	if i.CA != "" {
+		pem, err := os.ReadFile(i.CA)
+		if err != nil {
+			return grant, fmt.Errorf("--ca: %w", err)
+		}
+		grant.Authority = string(pem)
+	}
+	if token := strings.TrimSpace(os.Getenv("BELAY_TOKEN")); token != "" {
+		grant.Token = token
+	} else if grant.Token == "" {
+		grant.Token = promptToken(grant.URL)
+	}
+	switch {
+	case grant.Token == "":
+		return grant, errors.New("no token was given; set BELAY_TOKEN to the one that the project's Agents page shows")
+	case strings.ContainsFunc(grant.Token, func(r rune) bool { return r <= ' ' || r > '~' }):
+		return grant, errors.New("the token holds a space or another character that no token has; copy it again")
+	}
+	return grant, nil
+}
+
+// promptToken returns "" if nothing can be read.
+func promptToken(url string) string {
+	if fd := int(os.Stdin.Fd()); term.IsTerminal(fd) {
+		fmt.Fprintf(os.Stderr, "Agent token for %s (it will not show): ", url)
+		typed, _ := term.ReadPassword(fd)
+		fmt.Fprintln(os.Stderr)
+		return strings.TrimSpace(string(typed))
+	}
+	line, _ := bufio.NewReader(os.Stdin).ReadString('\n')
+	return strings.TrimSpace(line)
+}
+
+func (e environment) listChanges(changes []config.Change, checkout repo.Repo, advise bool) {
+	for _, change := range changes {
+		verb, advice := "updated", ""
+		if change.Before == "" {
+			verb = "created"
+		} else if change.After == "" {
+			verb = "removed"
+		}
+		if advise && change.File.Private {
+			advice = "stays on this machine"
+		} else if advise {
+			advice = "fit to commit"
+		}
+		e.printf("%s\n", strings.TrimRight(fmt.Sprintf("  %s  %-28s %s", verb, shortPath(change.File, checkout), advice), " "))
+	}
+	if len(changes) == 0 {
+		e.printf("  No file needed changing.\n")
+	}
+}
+
+func shortPath(file config.File, checkout repo.Repo) string {
+	if inside, err := filepath.Rel(checkout.Root, file.Path()); err == nil && filepath.IsLocal(inside) {
+		return inside
+	}
+	return file.Path()
+}

@@ -1,0 +1,52 @@
+package main
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"belay/internal/client/adapter"
+	"belay/internal/client/connection"
+	"belay/internal/client/mcpserver"
+	"belay/internal/client/repo"
+	"belay/internal/client/shipper"
+)
+
+type mcpCommand struct {
+	Agent string `placeholder:"KIND" default:"claude-code" help:"The agent program whose connection to use."`
+}
+
+func (m mcpCommand) Run(ctx context.Context, env environment) error {
+	program, err := programOf(m.Agent)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := interruptible(ctx)
+	defer cancel()
+	server := mcpserver.Server{
+		Locate: func() (*connection.Connection, error) {
+			return adapter.Locate(env.home, program.Traits().Kind, startedIn(program), env.dir)
+		},
+		Wake: shipper.Start,
+		Dir:  cmp.Or(startedIn(program), repo.Resolve(env.dir)),
+		Pace: mcpserver.UsualPace(),
+	}
+	if err := server.Run(ctx, &mcp.StdioTransport{}); ctx.Err() == nil {
+		return err
+	}
+	return nil
+}
+
+type shipCommand struct {
+	Kind string `arg:""`
+	Root string `arg:""`
+}
+
+func (s shipCommand) Run(ctx context.Context, env environment) error {
+	c, err := env.home.Find(s.Kind, s.Root)
+	if err != nil {
+		return err
+	}
+	return shipper.Run(ctx, c, shipper.IdleAfter)
+}

@@ -1,0 +1,128 @@
+// Package adapter is the vocabulary between the client and a coding agent. An
+// adapter, one package below this, only translates: it decides nothing.
+package adapter
+
+import (
+	"errors"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"belay/internal/api"
+	"belay/internal/client/call"
+	"belay/internal/client/config"
+	"belay/internal/client/connection"
+	"belay/internal/client/repo"
+	"belay/internal/guard"
+)
+
+// HookTimeout is how long an installed hook asks its agent program to wait. It
+// is longer than any hold, since a hook that times out may let the call run.
+const HookTimeout = 1000 * time.Second
+
+// Program is a coding agent.
+type Program interface {
+	Traits() Traits
+	// Parse translates a hook's input.
+	Parse(payload string) (Event, error)
+	// Reply translates an answer into the hook's output. An error is written to
+	// standard error, with exit code 2.
+	Reply(Event, Answer) (string, error)
+	// Files lists the edits that register the client with the program.
+	Files(repo.Repo, Client) []config.File
+	// Unguarded says why the program would not run the hook in a repository, or
+	// returns nil.
+	Unguarded(repo.Repo) error
+}
+
+// Traits are the fixed facts about a Program.
+type Traits struct {
+	Kind  string // as typed after --agent
+	Title string
+	// CanAsk is true when the hook can hand a call to the program's own prompt.
+	CanAsk bool
+	// DefaultTimeout is how long the program waits for a hook that init did not install.
+	DefaultTimeout time.Duration
+	// ProjectVariable names the environment variable, if any, that holds the
+	// directory in which the program was started.
+	ProjectVariable string
+}
+
+// Client says how an agent program can start this one.
+type Client struct {
+	// Path is absolute, for files that stay on this machine.
+	Path string
+	// Command is for files that are shared: the bare name, if PATH has it.
+	Command string
+}
+
+// ShellWord returns Path as one word of a POSIX shell.
+func (c Client) ShellWord() string {
+	path := filepath.ToSlash(c.Path)
+	if !strings.ContainsAny(path, " \t\n'\"\\$`&|;<>()[]{}*?!#~=") {
+		return path
+	}
+	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
+}
+
+// Moment is when a hook runs.
+type Moment int
+
+// The moments.
+const (
+	Ignored Moment = iota
+	SessionStart
+	BeforeTool
+	AfterTool
+	SettingsChange
+	SessionEnd
+)
+
+// Event is one run of the hook.
+type Event struct {
+	Moment  Moment
+	Session string
+	Dir     string
+
+	// Call is set BeforeTool. CallID, unique in the session, pairs it with its Ending.
+	Call   call.Call
+	CallID string
+	// Own marks a call to one of Belay's MCP tools, and OwnReply is what it returned.
+	Own      bool
+	OwnReply string
+
+	// Endings are set AfterTool.
+	Endings []Ending
+}
+
+// Ending is how a call ended.
+type Ending struct {
+	CallID   string
+	Outcome  api.Outcome
+	ExitCode *int
+}
+
+// Answer is what the hook has to say. The zero Answer is silence, which leaves
+// the call to the agent program's own settings.
+type Answer struct {
+	Verdict guard.Verdict
+	// Reason goes with the verdict.
+	Reason string
+	// Warning is for the person at the terminal.
+	Warning string
+}
+
+// Locate returns a program's connection for where it works. The directory it
+// was started in comes first, so that no change of directory leaves the guard
+// behind; a worktree of the same repository is a checkout of its own.
+func Locate(home connection.Home, kind, started, dir string) (*connection.Connection, error) {
+	here, err := home.Find(kind, dir)
+	if started == "" || started == dir {
+		return here, err
+	}
+	there, thereErr := home.Find(kind, started)
+	if errors.Is(thereErr, connection.ErrNone) || here != nil && there != nil && here.ID == there.ID {
+		return here, err
+	}
+	return there, thereErr
+}

@@ -1,0 +1,130 @@
+// Package conversation lets the hook learn which task its own conversation holds.
+//
+// The MCP process holds the claim but may not know the agent program's session
+// id; the hook knows the session but holds nothing. So every MCP reply starts
+// with a tag, and the hook, which sees that reply, ties its session to the tag.
+package conversation
+
+import (
+	"crypto/rand"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"belay/internal/client/connection"
+	"belay/internal/client/files"
+)
+
+const (
+	tagStart = "[belay:"
+	tagEnd   = "]"
+
+	lockFile = "lock"
+	taskFile = "task"
+	stopFile = "stop"
+)
+
+// Conversation is the MCP process's side.
+type Conversation struct {
+	ID   string
+	dir  string
+	lock *flock.Flock
+}
+
+// NewID returns an id for Begin.
+func NewID() string { return strings.ToLower(rand.Text()[:12]) }
+
+// Tag returns the text that must start every reply in a conversation.
+func Tag(id string) string { return tagStart + id + tagEnd }
+
+// Begin shows a conversation as alive until End, or until this process dies.
+func Begin(c *connection.Connection, id string) (*Conversation, error) {
+	dir := dirOf(c, id)
+	lock := flock.New(filepath.Join(dir, lockFile))
+	if err := files.InDir(dir, lock.Lock); err != nil {
+		return nil, err
+	}
+	return &Conversation{ID: id, dir: dir, lock: lock}, nil
+}
+
+// Hold publishes the key of the task that the conversation holds, or "".
+func (c *Conversation) Hold(task string) error {
+	return files.Replace(filepath.Join(c.dir, taskFile), []byte(task), files.Private)
+}
+
+// Stop leaves word for the hook to give at the agent's next tool call, or
+// withdraws it when notice is "".
+func (c *Conversation) Stop(notice string) error {
+	path := filepath.Join(c.dir, stopFile)
+	if notice == "" {
+		return files.Remove(path)
+	}
+	return files.Replace(path, []byte(notice), files.Private)
+}
+
+// End removes every trace of the conversation.
+func (c *Conversation) End() error { return errors.Join(c.lock.Close(), os.RemoveAll(c.dir)) }
+
+// Tie notes that a session belongs to the conversation whose tag a reply bears.
+func Tie(c *connection.Connection, session, reply string) error {
+	_, tagged, _ := strings.Cut(reply, tagStart)
+	id, _, found := strings.Cut(tagged, tagEnd)
+	if !found || files.Text(sessionPath(c, session)) == id || !alive(dirOf(c, id)) {
+		return nil
+	}
+	return files.Replace(sessionPath(c, session), []byte(id), files.Private)
+}
+
+// Untie forgets a session.
+func Untie(c *connection.Connection, session string) error {
+	return files.Remove(sessionPath(c, session))
+}
+
+// Of returns the key of the task that a session holds, or "". It also returns,
+// once, any word that Stop left.
+func Of(c *connection.Connection, session string) (task, stop string) {
+	id := files.Text(sessionPath(c, session))
+	dir := dirOf(c, id)
+	if id == "" || !alive(dir) {
+		return "", ""
+	}
+	path := filepath.Join(dir, stopFile)
+	if notice := files.Text(path); notice != "" && os.Remove(path) == nil {
+		stop = notice
+	}
+	return files.Text(filepath.Join(dir, taskFile)), stop
+}
+
+// AnyAlive reports whether an agent program is running on the connection.
+func AnyAlive(c *connection.Connection) bool {
+	return slices.ContainsFunc(files.List(c.Path("conversations")), alive)
+}
+
+// Sweep removes what killed processes left behind before a time.
+func Sweep(c *connection.Connection, before time.Time) {
+	for _, dir := range files.List(c.Path("conversations")) {
+		if files.Older(dir, before) && !alive(dir) {
+			_ = os.RemoveAll(dir)
+		}
+	}
+	for _, path := range files.List(c.Path("sessions")) {
+		if files.Older(path, before) && !alive(dirOf(c, files.Text(path))) {
+			_ = os.Remove(path)
+		}
+	}
+}
+
+func alive(dir string) bool { return files.Locked(filepath.Join(dir, lockFile)) }
+
+func dirOf(c *connection.Connection, id string) string {
+	return filepath.Join(c.Path("conversations"), files.Name(id))
+}
+
+func sessionPath(c *connection.Connection, session string) string {
+	return filepath.Join(c.Path("sessions"), files.Name(session))
+}

@@ -1,0 +1,57 @@
+package gate
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"belay/internal/api"
+	"belay/internal/client/adapter"
+	"belay/internal/guard"
+)
+
+// NoDetour goes with every refusal.
+const NoDetour = "Do not look for another way to do the same thing."
+
+// refusal tells the agent why a call does not run. The reason has no full stop.
+func refusal(reason string) adapter.Answer {
+	return adapter.Answer{Verdict: guard.Deny, Reason: fmt.Sprintf(
+		"Belay refused this call. %s. %s If the work needs it, say so and let a person decide.", reason, NoDetour)}
+}
+
+// Refused says, with no full stop, how a request was declined or expired.
+func Refused(approval api.Approval) string {
+	if approval.State != api.ApprovalDeclined {
+		return "The request expired unanswered"
+	}
+	text := cmp.Or(approval.DecidedBy, "A person") + " declined it"
+	if reason := strings.TrimSpace(approval.Reason); reason != "" {
+		text += `, saying: "` + reason + `"`
+	}
+	return text
+}
+
+// needsApproval is the refusal of a held call.
+func needsApproval(decision guard.Decision, outcome string) adapter.Answer {
+	return refusal(fmt.Sprintf("It needs a person's approval: %s. %s", why(decision), outcome))
+}
+
+func why(decision guard.Decision) string {
+	switch decision.Rule {
+	case "":
+		return decision.Reason
+	case guard.StopPattern:
+		return decision.Reason + " (a stop pattern, which nobody can approve)"
+	default:
+		return fmt.Sprintf("%s (%s)", decision.Reason, strings.ToLower(decision.Rule.Title()))
+	}
+}
+
+// sentence turns an error into a reason.
+func sentence(err error) string {
+	text := strings.TrimSuffix(err.Error(), ".")
+	for _, first := range text {
+		return strings.Replace(text, string(first), strings.ToUpper(string(first)), 1)
+	}
+	return text
+}
