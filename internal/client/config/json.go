@@ -37,8 +37,10 @@ func editJSON(edit func(*JSON)) Edit {
 		if err := json.Unmarshal([]byte(doc.text), &object); err != nil || object == nil {
 			return "", notAnObject(doc.text, err)
 		}
-		if _, line, found := strings.Cut(doc.text, "{\n"); found && strings.IndexByte(line, '"') > 0 && len(object) > 0 {
-			doc.indent = strings.Trim(line[:strings.IndexByte(line, '"')], "\r\n")
+		if root := doc.root(); len(root.members) > 0 {
+			if lines := strings.Split(doc.text[root.start:root.members[0].keyStart], "\n"); len(lines) > 1 {
+				doc.indent = lines[len(lines)-1]
+			}
 		}
 		start := doc.text
 		switch edit(doc); {
