@@ -1,0 +1,13 @@
+-- name: CreateToken :exec
+INSERT INTO tokens (project_id, user_id, agent_id, name, secret_hash, created_at) VALUES (?, ?, ?, ?, ?, ?);
+
+-- name: TokenBySecret :one
+SELECT tokens.id, tokens.project_id, tokens.user_id, tokens.agent_id, tokens.seen_at,
+       CAST(coalesce(agents.name, users.name) AS TEXT) AS bearer
+FROM tokens
+JOIN users ON users.id = tokens.user_id
+LEFT JOIN agents ON agents.id = tokens.agent_id
+WHERE tokens.secret_hash = ?;
+
+-- name: SetTokenSeen :exec
+UPDATE tokens SET seen_at = ? WHERE id = ?;

@@ -1,0 +1,8 @@
+-- name: AnyUser :one
+SELECT CAST(EXISTS (SELECT 1 FROM users) AS BOOLEAN);
+
+-- name: UserByEmail :one
+SELECT * FROM users WHERE email = ?;
+
+-- name: CreateUser :one
+INSERT INTO users (email, name, created_at) VALUES (?, ?, ?) RETURNING *;

@@ -1,0 +1,30 @@
+version: "2"
+sql:
+  - engine: sqlite
+    schema: migrations
+    queries: queries
+    gen:
+      go:
+        package: db
+        out: .
+        output_db_file_name: queries_gen.go
+        output_models_file_name: models_gen.go
+        omit_unused_structs: true
+        omit_sqlc_version: true
+        query_parameter_limit: 3
+        initialisms: [id, url]
+        overrides:
+          # A column's name gives its Go type.
+          - { column: "*.id", go_type: { type: ID } }
+          - { column: "*.*_id", go_type: { type: ID } }
+          - { column: "*.*_at", go_type: { type: Time } }
+          - { column: "*.is_*", go_type: { type: bool } }
+          - { column: "*.*_hash", go_type: { type: byte, slice: true } }
+          - { column: "*.*_list", go_type: { type: Strings } }
+
+          - { column: projects.level, go_type: belay/internal/guard.Level }
+          - { column: "tasks.status", go_type: belay/internal/api.Status }
+          - { column: questions.state, go_type: belay/internal/api.QuestionState }
+          - { column: approvals.state, go_type: belay/internal/api.ApprovalState }
+          - { column: approvals.kind, go_type: belay/internal/guard.Kind }
+          - { column: approvals.rule, go_type: belay/internal/guard.Rule }

@@ -1,0 +1,73 @@
+package db
+
+import (
+	"database/sql"
+	"database/sql/driver"
+	"encoding/json"
+	"strconv"
+	"time"
+)
+
+// ID is a row's id. Zero is NULL, so it equals nothing in a comparison.
+type ID int64
+
+func (id ID) String() string { return strconv.FormatInt(int64(id), 10) }
+
+// Value implements driver.Valuer.
+func (id ID) Value() (driver.Value, error) {
+	if id == 0 {
+		return nil, nil
+	}
+	return int64(id), nil
+}
+
+// Scan implements sql.Scanner.
+func (id *ID) Scan(src any) error {
+	var n sql.NullInt64
+	err := n.Scan(src)
+	*id = ID(n.Int64)
+	return err
+}
+
+// Time is stored as Unix milliseconds. The zero time is NULL.
+type Time struct{ time.Time }
+
+// Plus returns the time d later.
+func (t Time) Plus(d time.Duration) Time { return Time{t.Add(d)} }
+
+// Value implements driver.Valuer.
+func (t Time) Value() (driver.Value, error) {
+	if t.IsZero() {
+		return nil, nil
+	}
+	return t.UnixMilli(), nil
+}
+
+// Scan implements sql.Scanner.
+func (t *Time) Scan(src any) error {
+	var n sql.NullInt64
+	err := n.Scan(src)
+	*t = Time{}
+	if n.Valid {
+		t.Time = time.UnixMilli(n.Int64).UTC()
+	}
+	return err
+}
+
+// Strings is stored as a JSON array.
+type Strings []string
+
+// Value implements driver.Valuer.
+func (s Strings) Value() (driver.Value, error) {
+	text, err := json.Marshal(append([]string{}, s...))
+	return string(text), err
+}
+
+// Scan implements sql.Scanner.
+func (s *Strings) Scan(src any) error {
+	var text sql.NullString
+	if err := text.Scan(src); err != nil {
+		return err
+	}
+	return json.Unmarshal([]byte(text.String), s)
+}

@@ -1,0 +1,55 @@
+package handlers
+
+import (
+	"net/url"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/gofiber/fiber/v2"
+)
+
+const (
+	sessionCookie = "belay_session"
+	// noticeCookie carries a confirmation across a redirect.
+	noticeCookie = "belay_notice"
+	// projectCookie keeps the sidebar on the last project that was open.
+	projectCookie = "belay_project"
+	// zoneCookie is set by the page's script.
+	zoneCookie = "belay_zone"
+)
+
+// setCookie stores any text. A life of zero removes the cookie.
+func (s *Server) setCookie(c *fiber.Ctx, name, value string, life time.Duration) {
+	cookie := &fiber.Cookie{
+		Name: name, Value: url.QueryEscape(value), Path: "/", MaxAge: int(life.Seconds()),
+		HTTPOnly: true, SameSite: fiber.CookieSameSiteLaxMode, Secure: strings.HasPrefix(s.URL, "https:"),
+	}
+	if life == 0 {
+		cookie.Expires = time.Unix(1, 0)
+	}
+	c.Cookie(cookie)
+}
+
+// cookie reads what setCookie stored; a damaged value reads as none.
+func cookie(c *fiber.Ctx, name string) string {
+	value, _ := url.QueryUnescape(c.Cookies(name))
+	return value
+}
+
+// zones spares each page the parsing of a zone file.
+var zones sync.Map
+
+func readerZone(c *fiber.Ctx) *time.Location {
+	name := cookie(c, zoneCookie)
+	if zone, ok := zones.Load(name); ok {
+		return zone.(*time.Location)
+	}
+	zone, err := time.LoadLocation(name)
+	// Only tidy names are kept: "Europe//Oslo" loads too, in endless spellings.
+	if err != nil || strings.Contains(name, "//") || strings.Contains(name, ".") {
+		return time.UTC
+	}
+	zones.Store(name, zone)
+	return zone
+}

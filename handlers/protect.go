@@ -1,0 +1,40 @@
+package handlers
+
+import (
+	"strings"
+
+	"github.com/gofiber/fiber/v2"
+
+	"belay/internal/api"
+)
+
+const contentPolicy = "default-src 'self'; base-uri 'none'; object-src 'none'; form-action 'self'; frame-ancestors 'none'"
+
+// protect applies the web's usual guards to every request.
+func (s *Server) protect(c *fiber.Ctx) error {
+	c.Set(fiber.HeaderCacheControl, "no-store")
+	c.Set(fiber.HeaderContentSecurityPolicy, contentPolicy)
+	c.Set(fiber.HeaderXContentTypeOptions, "nosniff")
+	c.Set(fiber.HeaderXFrameOptions, "DENY")
+	c.Set(fiber.HeaderReferrerPolicy, "same-origin")
+
+	// Fiber would inflate such a body with no limit.
+	if c.Get(fiber.HeaderContentEncoding) != "" {
+		return api.Errorf(api.Invalid, "Send the request without a Content-Encoding.")
+	}
+	if !fiber.IsMethodSafe(c.Method()) && s.isCrossSite(c) {
+		return api.Errorf(api.Forbidden, "That form came from another site, so Belay ignored it.")
+	}
+	return c.Next()
+}
+
+// isCrossSite is the CSRF check. Browsers say where a request comes from, and
+// a page cannot forge that; a program that says nothing has no victim's cookies.
+func (s *Server) isCrossSite(c *fiber.Ctx) bool {
+	if site := c.Get("Sec-Fetch-Site"); site != "" {
+		return site != "same-origin" && site != "none"
+	}
+	origin := c.Get(fiber.HeaderOrigin)
+	_, host, _ := strings.Cut(origin, "://")
+	return origin != "" && origin != s.URL && host != string(c.Request().Host())
+}

@@ -1,0 +1,84 @@
+package handlers
+
+import (
+	"cmp"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/a-h/templ"
+	"github.com/gofiber/fiber/v2"
+
+	"belay/internal/accounts"
+	"belay/internal/api"
+	"belay/views"
+)
+
+// render sends a page, giving it what every page needs through the context.
+func (s *Server) render(c *fiber.Ctx, content templ.Component) error {
+	page := &views.Page{Address: string(c.Request().URI().RequestURI()), Now: s.Store.Now().Time, Zone: readerZone(c)}
+	page.Refusal, _ = c.Locals(refusalKey{}).(*views.Refusal)
+	// A part that refreshes itself would swallow the notice unseen.
+	if notice := cookie(c, noticeCookie); notice != "" && !isRefresh(c) {
+		page.Notice = notice
+		s.setCookie(c, noticeCookie, "", 0)
+	}
+	who, err := s.visitor(c)
+	if err == nil {
+		err = s.addSidebar(c, page, who)
+	}
+	if err != nil && !api.HasCode(err, api.Unauthenticated) {
+		return err
+	}
+	c.Type("html", "utf-8")
+	return content.Render(views.WithPage(c.UserContext(), page), c.Response().BodyWriter())
+}
+
+func (s *Server) addSidebar(c *fiber.Ctx, page *views.Page, who *visitor) error {
+	last := who.projectAt(cookie(c, projectCookie))
+	if who.project != nil && who.project != last && !isRefresh(c) {
+		s.setCookie(c, projectCookie, who.project.Path(), accounts.SessionLife)
+	}
+	page.User, page.Projects, page.Project = who.User, who.projects, cmp.Or(who.project, last)
+	if page.Project == nil && len(who.projects) > 0 {
+		page.Project = &who.projects[0]
+	}
+	return nil
+}
+
+func isHTMX(c *fiber.Ctx) bool { return c.Get("HX-Request") != "" }
+
+// isRefresh is true when a live part of a page is fetching itself again.
+func isRefresh(c *fiber.Ctx) bool { return c.Get(views.RefreshHeader) != "" }
+
+// redirect ends a form by going to a page of this site. htmx morphs the page
+// that is open if it is that one, and otherwise loads the new one whole.
+func redirect(c *fiber.Ctx, path string) error {
+	if open, err := url.Parse(c.Get("HX-Current-URL")); isHTMX(c) && (err != nil || open.RequestURI() != path) {
+		c.Set("HX-Redirect", path)
+		return c.SendStatus(fiber.StatusNoContent)
+	}
+	return c.Redirect(path, fiber.StatusSeeOther)
+}
+
+// goTo is redirect with a confirmation for the page to show, if notice has one.
+func (s *Server) goTo(c *fiber.Ctx, path, notice string) error {
+	if notice != "" {
+		s.setCookie(c, noticeCookie, notice, time.Minute)
+	}
+	return redirect(c, path)
+}
+
+// goBack is goTo the page that the form stands on.
+func (s *Server) goBack(c *fiber.Ctx, notice string) error {
+	return s.goTo(c, cmp.Or(localPath(formOf(c).Get(views.FromField)), "/"), notice)
+}
+
+// localPath returns path if it stays on this site, and otherwise nothing.
+func localPath(path string) string {
+	// Browsers read a backslash as a slash. Parse refuses the tabs and line ends that they skip.
+	if _, err := url.Parse(path); err != nil || !strings.HasPrefix(path, "/") || strings.HasPrefix(path, "//") || strings.Contains(path, `\`) {
+		return ""
+	}
+	return path
+}

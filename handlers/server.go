@@ -1,0 +1,65 @@
+// Package handlers is the ways into the server: pages, forms and the JSON API.
+// A handler parses its input, makes one call and renders the result.
+package handlers
+
+import (
+	"log/slog"
+	"time"
+
+	"github.com/gofiber/fiber/v2"
+	"github.com/gofiber/fiber/v2/middleware/recover"
+
+	"belay/db"
+	"belay/internal/accounts"
+	"belay/internal/api"
+	"belay/internal/live"
+	"belay/internal/work"
+)
+
+const (
+	maxHeaderBytes = 16 << 10
+	readTimeout    = 5 * time.Minute // leaves time for a large upload on a slow line
+	idleTimeout    = 2 * time.Minute
+)
+
+// Server holds what the handlers call.
+type Server struct {
+	Store *db.Store
+	Hub   *live.Hub
+	Log   *slog.Logger
+	// URL is the public address, with no slash at its end.
+	URL string
+
+	Accounts *accounts.Service
+	Work     *work.Service
+}
+
+// routes are the places that a route can be registered in.
+type routes struct {
+	site    fiber.Router
+	project fiber.Router // for handlers wrapped in inProject
+	org     fiber.Router // for handlers wrapped in inOrg
+	api     fiber.Router // for handlers wrapped in withToken
+}
+
+// Router returns the app with every route.
+func (s *Server) Router() *fiber.App {
+	app := fiber.New(fiber.Config{
+		DisableStartupMessage:        true,
+		Immutable:                    true,
+		EnableTrustedProxyCheck:      true,
+		DisablePreParseMultipartForm: true,
+		BodyLimit:                    api.MaxBodyBytes,
+		ReadBufferSize:               maxHeaderBytes,
+		ReadTimeout:                  readTimeout,
+		IdleTimeout:                  idleTimeout,
+		ErrorHandler:                 s.showError,
+	})
+	app.Use(recover.New(recover.Config{EnableStackTrace: true}), s.protect)
+
+	r := routes{site: app, project: app.Group("/p/:org/:project"), org: app.Group("/o/:org"), api: app.Group(api.Prefix)}
+	s.siteRoutes(r)
+	s.setupRoutes(r)
+	s.agentAPIRoutes(r)
+	return app
+}

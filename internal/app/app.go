@@ -1,0 +1,104 @@
+// Package app assembles the server from its parts, for main and for tests alike.
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net"
+	"sync"
+	"time"
+
+	"github.com/gofiber/fiber/v2"
+
+	"belay/db"
+	"belay/handlers"
+	"belay/internal/accounts"
+	"belay/internal/live"
+	"belay/internal/work"
+	"belay/jobs"
+)
+
+// shutdownGrace is how long requests under way may take to finish.
+const shutdownGrace = 3 * time.Second
+
+// Config is everything that differs between installations.
+type Config struct {
+	DataDir string
+	// URL is the public address, with no slash at its end. Links are built from it.
+	URL   string
+	Clock func() time.Time
+	Log   *slog.Logger
+	// Console is read by the operator: the first-run link goes there.
+	Console io.Writer
+}
+
+// App is a server that is ready to serve.
+type App struct {
+	*handlers.Server
+	Router *fiber.App
+	Jobs   jobs.Loop
+	config Config
+}
+
+// Open opens the database and wires the parts together.
+func Open(ctx context.Context, config Config) (*App, error) {
+	store, err := db.Open(ctx, config.DataDir, config.Clock)
+	if err != nil {
+		return nil, err
+	}
+	hub := live.NewHub()
+	server := &handlers.Server{Store: store, Hub: hub, Log: config.Log, URL: config.URL}
+	server.Work = &work.Service{Store: store, Hub: hub, Log: config.Log, URL: config.URL}
+	server.Accounts = &accounts.Service{Store: store, Hub: hub, Work: server.Work, URL: config.URL}
+
+	app := &App{Server: server, Router: server.Router(), config: config}
+	app.Jobs = jobs.Loop{}
+	if err := app.resume(ctx); err != nil {
+		return nil, errors.Join(err, store.Close())
+	}
+	return app, nil
+}
+
+// resume does what is due at each start.
+func (a *App) resume(ctx context.Context) error {
+	if err := a.Store.Write(ctx, func(tx *db.Tx) error { return tx.SetServerURL(ctx, a.URL) }); err != nil {
+		return err
+	}
+	link, err := a.Accounts.WelcomeLink(ctx)
+	if err != nil {
+		return err
+	}
+	greeting := "Belay is at " + a.URL
+	if link != "" {
+		greeting = "Welcome to Belay. Open this one-time link to set it up:\n\n    " + link + "\n"
+	}
+	_, err = fmt.Fprintln(a.config.Console, greeting)
+	return err
+}
+
+// Serve answers on the listener and runs the jobs until ctx ends, then closes the app.
+func (a *App) Serve(ctx context.Context, listener net.Listener) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	var running sync.WaitGroup
+	var serveErr error
+	running.Go(func() { a.Jobs.Run(ctx, a.Log) })
+	running.Go(func() {
+		defer cancel()
+		serveErr = a.Router.Listener(listener)
+	})
+	<-ctx.Done()
+
+	// Streams and long polls end first, since shutdown waits for them.
+	a.Hub.Close()
+	if err := a.Router.ShutdownWithTimeout(shutdownGrace); err != nil {
+		a.Log.Warn("some connections were cut off at shutdown", "error", err)
+	}
+	// The router has closed it already, unless ctx ended before the router began.
+	_ = listener.Close()
+	running.Wait()
+	return errors.Join(serveErr, a.Store.Close())
+}

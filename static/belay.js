@@ -1,0 +1,111 @@
+// Keeps pages live and adds conveniences. Every link and form works without it.
+"use strict";
+
+const root = document.documentElement;
+root.classList.add("has-script");
+document.cookie = `belay_zone=${encodeURIComponent(Intl.DateTimeFormat().resolvedOptions().timeZone)}; path=/; max-age=31536000; samesite=lax`;
+
+function toast(message) {
+  const note = Object.assign(document.createElement("p"), { className: "toast danger", textContent: message });
+  document.getElementById("toast").replaceChildren(note);
+}
+
+// Live parts. A hidden tab holds no stream, since a browser has only six connections to a host.
+
+const RECONNECT_MS = 2000;
+let stream, reconnect;
+
+function refresh(topics) {
+  for (const part of document.querySelectorAll("[data-live]")) {
+    const concerned = !topics || topics.includes("people") || part.dataset.live.split(" ").some((t) => topics.includes(t));
+    if (concerned) htmx.trigger(part, "refresh", {}, false);
+  }
+}
+
+function connect() {
+  clearTimeout(reconnect);
+  stream?.close();
+  if (document.hidden || !document.body.dataset.events) return;
+  stream = new EventSource(document.body.dataset.events);
+  stream.addEventListener("ready", () => {
+    root.classList.remove("is-offline");
+    refresh();
+  });
+  stream.addEventListener("changed", (event) => refresh(event.data.split(" ")));
+  stream.addEventListener("error", () => {
+    stream.close();
+    root.classList.add("is-offline");
+    reconnect = setTimeout(connect, RECONNECT_MS);
+  });
+}
+
+document.addEventListener("visibilitychange", connect);
+addEventListener("pageshow", connect);
+addEventListener("pagehide", () => stream?.close());
+
+// Forms that post in place.
+
+document.addEventListener("htmx:after:request", (event) => {
+  const { response, sourceElement, hx } = event.detail.ctx;
+  const isForm = sourceElement.matches("form");
+  if (response.status >= 400 && !hx.retarget && !hx.refresh && !hx.redirect) {
+    // Not Belay's answer: a proxy's error page must not replace ours.
+    event.preventDefault();
+    if (isForm) toast(`The server answered with error ${response.status}. Try again.`);
+  } else if (isForm && response.status < 400) {
+    sourceElement.reset();
+    sourceElement.closest("details")?.removeAttribute("open");
+  }
+});
+
+document.addEventListener("htmx:error", (event) => {
+  if (event.detail.ctx?.sourceElement.matches("form")) toast("Belay could not be reached. What you typed is still here.");
+});
+
+document.addEventListener("change", ({ target }) => {
+  if (target.matches("[data-filters] :is(select, [type=checkbox], [type=date])")) target.form.requestSubmit();
+  const limit = Number(target.dataset.maxBytes);
+  const tooLarge = limit && [...target.files].find((file) => file.size > limit);
+  if (tooLarge) {
+    toast(`${tooLarge.name} is larger than ${limit / 2 ** 20} MB.`);
+    target.value = "";
+  }
+});
+
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) event.target.closest("textarea")?.form?.requestSubmit();
+  if (event.key === "Escape") closeMenus();
+});
+
+function closeMenus(except) {
+  for (const menu of document.querySelectorAll("details.menu[open]")) if (menu !== except) menu.open = false;
+}
+
+document.addEventListener("click", async (event) => {
+  const { target } = event;
+  closeMenus(target.closest("details.menu"));
+  target.closest(".toast")?.remove();
+  // The second half of a double click would decide the request that moved up into this place.
+  if (event.detail > 1 && target.closest("[data-decision] button")) event.preventDefault();
+  if (target.matches("[data-copy]")) {
+    const code = target.parentElement.querySelector("code");
+    getSelection().selectAllChildren(code);
+    if (!navigator.clipboard) return; // only secure pages have one; the text is selected
+    await navigator.clipboard.writeText(code.textContent);
+    target.textContent = "Copied";
+  }
+});
+
+// Countdowns run from what the server said was left, so a wrong clock here does not matter.
+
+const deadlines = new WeakMap();
+
+setInterval(() => {
+  for (const clock of document.querySelectorAll("[data-seconds-left]")) {
+    const told = clock.dataset.secondsLeft;
+    if (deadlines.get(clock)?.told !== told) deadlines.set(clock, { told, at: Date.now() + (told - 1) * 1000 });
+    const left = Math.max(0, Math.round((deadlines.get(clock).at - Date.now()) / 1000));
+    const [hours, minutes, seconds] = [left / 3600, (left / 60) % 60, left % 60].map(Math.floor);
+    clock.textContent = hours ? `${hours} h ${minutes} min` : `${minutes}:${String(seconds).padStart(2, "0")}`;
+  }
+}, 1000);

@@ -1,0 +1,95 @@
+package views
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+)
+
+// when writes a time in the reader's zone, as briefly as is still clear.
+func when(ctx context.Context, t time.Time) string {
+	page := pageOf(ctx)
+	t, now := t.In(page.Zone), page.Now.In(page.Zone)
+	switch {
+	case t.Year() != now.Year():
+		return t.Format("2 Jan 2006")
+	case t.YearDay() != now.YearDay():
+		return t.Format("2 Jan 15:04")
+	}
+	return t.Format("15:04")
+}
+
+// count writes "1 file" or "2 files".
+func count[N int | int64](n N, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return strconv.FormatInt(int64(n), 10) + " " + noun + "s"
+}
+
+func fileSize(bytes int64) string {
+	switch {
+	case bytes >= 1_000_000:
+		return fmt.Sprintf("%.1f MB", float64(bytes)/1e6)
+	case bytes >= 1000:
+		return fmt.Sprintf("%.1f kB", float64(bytes)/1e3)
+	}
+	return count(bytes, "byte")
+}
+
+// capital starts a sentence or a label.
+func capital(text string) string {
+	first, size := utf8.DecodeRuneInString(text)
+	if size == 0 {
+		return ""
+	}
+	return string(unicode.ToUpper(first)) + text[size:]
+}
+
+// excerpt is the start of a text's first line, for a one-line row.
+func excerpt(text string) string {
+	const limit = 240
+	line, _, isCut := strings.Cut(text, "\n")
+	if len(line) > limit {
+		line, isCut = strings.ToValidUTF8(line[:limit], ""), true
+	}
+	if isCut {
+		return line + " …"
+	}
+	return line
+}
+
+// textRun is a stretch of text, or the name of a character that would not show.
+type textRun struct {
+	text     string
+	isHidden bool
+}
+
+func textRuns(text string) []textRun {
+	var runs []textRun
+	for text != "" {
+		at := strings.IndexFunc(text, isInvisible)
+		if at < 0 {
+			return append(runs, textRun{text: text})
+		}
+		r, size := utf8.DecodeRuneInString(text[at:])
+		runs = append(runs, textRun{text: text[:at]}, textRun{fmt.Sprintf("U+%04X", r), true})
+		text = text[at+size:]
+	}
+	return runs
+}
+
+// isInvisible is true for a character that draws nothing, looks like a plain
+// space, or changes how its neighbours are drawn.
+func isInvisible(r rune) bool {
+	if r < utf8.RuneSelf {
+		return unicode.IsControl(r) && r != '\n' && r != '\t'
+	}
+	const blankBraille = '\u2800'
+	return !unicode.IsPrint(r) || r == blankBraille ||
+		unicode.In(r, unicode.Other_Default_Ignorable_Code_Point, unicode.Variation_Selector)
+}
