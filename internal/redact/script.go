@@ -10,7 +10,7 @@ import (
 // and it errs towards seeing code.
 type script struct {
 	source string
-	// programs holds the starts of the words that may name a program.
+	// programs holds the starts of the words that may name a program or set its environment.
 	programs map[int]bool
 	// expanded holds the variables that the command uses.
 	expanded map[string]bool
@@ -45,45 +45,90 @@ func runnerOf(word string) runner {
 	return runner{}
 }
 
+const wordBreaks = " \t\r\n;&|()`<>"
+
+// position is where a word stands in its command.
+type position struct {
+	// operands counts the plain words left up to and including the program.
+	operands int
+	// isArgument is set after an option or a redirection, which may take the word.
+	isArgument bool
+	piped      bool
+}
+
 func readScript(source string) script {
 	s := script{source: source, programs: map[int]bool{}, expanded: map[string]bool{}}
-	operands, afterOption, piped := 1, false, false
+	here := position{operands: 1}
+	valueEnd := 0 // of an assignment or argument, which may hold spaces and still come before the program
 	for i := 0; i < len(source); {
-		end := skip(source, i, func(c byte) bool { return !oneOf(c, " \t\r\n;&|()`<>") })
-		if end == i {
-			if c := source[i]; oneOf(c, "\n;&|()`") {
-				s.computed = s.computed || c == '`' && operands > 0
-				operands, afterOption, piped = 1, false, c == '|'
+		end := skip(source, i, func(c byte) bool { return !oneOf(c, wordBreaks) })
+		switch c := source[i]; {
+		case end > i:
+			here.isArgument = here.isArgument || oneOf(at(source, i-1), ")`") // the rest of an earlier word
+			if i >= valueEnd && here.operands > 0 && (here.isArgument || isAssignment(source[i:end])) {
+				valueEnd = wordEnd(source, i)
 			}
-			i++
-			continue
-		}
-		word := unquote(source[i:end])
-		s.noteExpansions(word)
-		isOption := strings.HasPrefix(word, "-")
-		if operands > 0 && !isOption && word != "" && !isAssignment(word) {
-			s.programs[skip(source, i, func(c byte) bool { return isQuote(c) || c == '\\' })] = true
-			s.computed = s.computed || strings.Contains(word, "$")
-			if word == "." {
-				word = "source"
+			here = s.readWord(span{i, end}, here)
+			if end == valueEnd {
+				here.operands = max(here.operands, 1)
 			}
-			if !afterOption {
-				operands--
-			}
+		case c == '<' || c == '>':
+			here.isArgument = true
+		case oneOf(c, "\n;&|()`"):
+			s.computed = s.computed || c == '`' && here.operands > 0
+			here = position{operands: 1, isArgument: oneOf(at(source, i-1), "<>"), piped: c == '|'}
 		}
-		// No runner has such a flag, so its program has been named, unless the
-		// flag is itself the argument of an option.
-		if isOption && !afterOption && hintOf(word) != noHint {
-			operands = 0
-		}
-		if runs := runnerOf(word); runs != (runner{}) {
-			operands = runs.operands
-			s.evaluations += runs.evaluations
-			s.computed = s.computed || piped && runs.evaluations == 1
-		}
-		afterOption, i = isOption || afterOption && source[end-1] == '\\', end
+		i = max(end, i+1)
 	}
 	return s
+}
+
+// readWord takes note of one word and returns the position of the next.
+func (s *script) readWord(bounds span, here position) position {
+	word := unquote(s.source[bounds.start:bounds.end])
+	s.noteExpansions(word)
+	isOption := strings.HasPrefix(word, "-")
+	switch {
+	case here.operands == 0 || word == "":
+	case isAssignment(word):
+		s.programs[bounds.start] = true
+	case !isOption:
+		s.programs[skip(s.source, bounds.start, func(c byte) bool { return isQuote(c) || c == '\\' })] = true
+		s.computed = s.computed || strings.Contains(word, "$")
+		if word == "." {
+			word = "source"
+		}
+		if isDescriptor := all(word, isDigit) && oneOf(at(s.source, bounds.end), "<>"); !here.isArgument && !isDescriptor {
+			here.operands--
+		}
+	case !here.isArgument && hintOf(word) != noHint:
+		here.operands = 0 // no runner has such a flag, so its program has been named
+	}
+	if runs := runnerOf(word); runs != (runner{}) {
+		here.operands = max(here.operands, runs.operands)
+		s.evaluations += runs.evaluations
+		s.computed = s.computed || here.piped && runs.evaluations == 1
+	}
+	here.isArgument = isOption
+	return here
+}
+
+// wordEnd returns where the shell word at i ends, minding quotes.
+func wordEnd(source string, i int) int {
+	var quote byte
+	for ; i < len(source); i++ {
+		switch c := source[i]; {
+		case c == '\\' && quote != '\'':
+			i++
+		case quote == 0 && isQuote(c):
+			quote = c
+		case quote == 0 && oneOf(c, wordBreaks):
+			return i
+		case c == quote:
+			quote = 0
+		}
+	}
+	return len(source)
 }
 
 func unquote(word string) string {
@@ -95,7 +140,10 @@ func unquote(word string) string {
 	}, word)
 }
 
-func isAssignment(word string) bool { return at(word, skip(word, 0, isVariable)) == '=' }
+func isAssignment(word string) bool {
+	name, _, found := strings.Cut(word, "=")
+	return found && !strings.ContainsAny(name, "$/") && !strings.HasPrefix(name, "-")
+}
 
 func (s *script) noteExpansions(word string) {
 	for found := true; found; {
@@ -123,7 +171,7 @@ func (s script) maskable(secrets []secret) []span {
 		switch {
 		case quoted.holds(found.quoted) && !mayRun:
 			spans = append(spans, span{found.start, found.quoted.end})
-		case found.generated || !mayRun && (found.quoted.end == 0 || count(value, isAlnum) > 0) || looksRandom(value) && !strings.Contains(value, "/"):
+		case found.generated || !mayRun && (found.quoted.end == 0 || count(value, isAlnum) > 0) || looksRandom(value) && !strings.ContainsAny(value, "/="):
 			spans = append(spans, found.span)
 		}
 	}

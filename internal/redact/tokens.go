@@ -114,18 +114,18 @@ func (s *scanner) privateKey(i int) {
 		return
 	}
 	i = s.skipKeyHeaders(i + len(label) + len("-----"))
-	body := span{i, i}
-	for {
-		end := skip(s.text, i, isBase64)
-		line := s.text[i:end]
-		if count(line, isUpper)*6 < len(sample(line)) && !strings.HasSuffix(line, "=") || line == "" {
-			break
+	for first := true; ; first = false {
+		end := skip(s.text, i, func(c byte) bool { return isAlnum(c) || c == '+' || c == '/' })
+		line := sample(s.text[i:end])
+		end = skip(s.text, end, func(c byte) bool { return c == '=' })
+		next := s.skipLineBreaks(end)
+		isLast := oneOf(at(s.text, next), "-=") && next > end
+		isKey := count(line, isUpper)*6 >= len(line) || at(s.text, end-1) == '=' && isLast
+		if line == "" || !isKey || len(line) < minToken && (first || !isLast) || isAlnum(at(s.text, end)) || at(s.text, end) == '/' {
+			return
 		}
-		body.end = end
-		i = s.skipLineBreaks(end)
-	}
-	if body.end > body.start {
-		s.addGenerated(body.start, body.end)
+		s.addGenerated(i, end)
+		i = next
 	}
 }
 

@@ -51,11 +51,10 @@ func harmlessSymbols(s string) int {
 
 // quoteLength measures the quote at i, which may be escaped.
 func quoteLength(s string, i int) int {
-	switch {
-	case isQuote(at(s, i)):
-		return 1
-	case at(s, i) == '\\' && at(s, i+1) == '"':
-		return 2
+	for _, quote := range [...]string{`'\''`, `'"'"'`, `'`, `"`, `\"`, `\'`, `\\\"`} {
+		if strings.HasPrefix(s[i:], quote) {
+			return len(quote)
+		}
 	}
 	return 0
 }
@@ -88,7 +87,8 @@ func (s *scanner) addIf(found secret, accept func(value string) bool) {
 	end := max(found.end, found.quoted.end)
 	value := s.text[found.start:end]
 	isCall := at(s.text, end) == '(' && all(value, isName)
-	if value != "" && !isCall && !isPublic(value) && accept(value) {
+	isComment := at(value, 0) == '#' && isBlank(at(s.text, found.start-1))
+	if value != "" && !isCall && !isComment && !isPublic(value) && accept(value) {
 		s.secrets = append(s.secrets, found)
 	}
 }
@@ -109,7 +109,7 @@ func isPublic(value string) bool {
 	case value[0] == '<' && last == '>', value[0] == '%' && last == '%', isBlank(value[0]),
 		strings.HasPrefix(value[scheme:], "://"), strings.Trim(value, "*.^[]+?:") == "":
 		return true
-	case strings.HasPrefix(value, "os.environ"), strings.HasPrefix(value, "process.env"):
+	case strings.Contains(value, "/../"), strings.HasPrefix(value, "os.environ"), strings.HasPrefix(value, "process.env"):
 		return true
 	}
 	switch strings.ToLower(value) {
