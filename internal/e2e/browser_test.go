@@ -1,0 +1,169 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"context"
+	_ "embed"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+)
+
+// findScript defines find(kind, words), which looks for a control as a person would.
+//
+//go:embed testdata/find.js
+var findScript string
+
+const (
+	wideScreen  = 1280
+	phoneScreen = 390
+)
+
+// browser is a person at a headless Chromium. An error in its console fails the test.
+type browser struct {
+	t   *testing.T
+	tab context.Context
+}
+
+func startBrowser(t *testing.T) *browser {
+	t.Helper()
+	options := append(chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.ExecPath("chromium"),
+		chromedp.NoSandbox, // the tests are root in their namespaces
+		chromedp.DisableGPU,
+		chromedp.Env("HOME="+t.TempDir()),
+	)
+	allocator, closeBrowser := chromedp.NewExecAllocator(context.Background(), options...)
+	tab, closeTab := chromedp.NewContext(allocator)
+	console, consoleClosed := chromedp.Console(tab), make(chan struct{})
+	go func() {
+		defer close(consoleClosed)
+		for message, err := range console {
+			// The network's own entries tell of refused forms and stopped
+			// servers, which tests bring about.
+			if err == nil && message.Source != "network" && (message.IsException() || message.Type == chromedp.ConsoleError) {
+				t.Errorf("the browser's console says: %s", message)
+			}
+		}
+	}()
+	b := &browser{t, tab}
+	t.Cleanup(func() {
+		closeTab()
+		closeBrowser()
+		<-consoleClosed
+	})
+	b.do(chromedp.EmulateViewport(wideScreen, 800))
+	return b
+}
+
+// try runs an action. It may fail because the page is just being replaced.
+func try[T any](b *browser, action chromedp.Action[T]) (T, error) {
+	ctx, cancel := context.WithTimeout(b.tab, patience)
+	defer cancel()
+	return chromedp.Run(ctx, action)
+}
+
+func (b *browser) do(steps ...chromedp.Action[chromedp.Void]) {
+	b.t.Helper()
+	_, err := try(b, chromedp.Steps(steps...))
+	must(b.t, err)
+}
+
+func (b *browser) open(url string) {
+	b.t.Helper()
+	b.do(chromedp.Navigate(url))
+}
+
+func (b *browser) address() string {
+	b.t.Helper()
+	address, err := try(b, chromedp.Location())
+	must(b.t, err)
+	return address
+}
+
+// see waits, without reloading, until the page shows all the words, and returns its text.
+func (b *browser) see(words ...string) string {
+	b.t.Helper()
+	return b.waitForText(func(text string) error { return contains(text, words...) })
+}
+
+// seeNo waits until the page no longer shows the words.
+func (b *browser) seeNo(words string) {
+	b.t.Helper()
+	b.waitForText(func(text string) error {
+		if strings.Contains(text, words) {
+			return fmt.Errorf("%q is still in:\n%s", words, text)
+		}
+		return nil
+	})
+}
+
+func (b *browser) waitForText(check func(string) error) (text string) {
+	b.t.Helper()
+	eventually(b.t, func() (err error) {
+		if text, err = try(b, chromedp.Evaluate[string](`document.body.innerText`)); err != nil {
+			return err
+		}
+		return check(text)
+	})
+	return text
+}
+
+func control(kind, words string) string {
+	return fmt.Sprintf("(() => { %s; return find(%q, %q) })()", findScript, kind, words)
+}
+
+// press waits for a control to be within reach, and clicks its middle with the mouse.
+func (b *browser) press(kind, words string) {
+	b.t.Helper()
+	var middle [2]float64
+	eventually(b.t, func() (err error) {
+		middle, err = try(b, chromedp.Evaluate[[2]float64](control(kind, words)+".middle()"))
+		return err
+	})
+	b.do(chromedp.MouseClickXY(middle[0], middle[1]))
+}
+
+// click clicks the link or button with these words.
+func (b *browser) click(words string) {
+	b.t.Helper()
+	b.press("button", words)
+}
+
+// fill types into the field with this label, in place of what it holds.
+func (b *browser) fill(label, text string) {
+	b.t.Helper()
+	b.press("field", label)
+	b.do(chromedp.Evaluate[chromedp.Void](`document.activeElement.select()`), chromedp.KeyEvent(text))
+}
+
+// attach picks a file in the picker with this label.
+func (b *browser) attach(label, path string) {
+	b.t.Helper()
+	b.do(chromedp.SetUploadFiles(chromedp.JSPath(control("field", label)+".element"), []string{path}))
+}
+
+// look checks that the page fits a phone and a wide screen, and keeps a picture
+// of each if BELAY_E2E_SCREENSHOTS names a folder.
+func (b *browser) look(name string) {
+	b.t.Helper()
+	for _, width := range []int64{phoneScreen, wideScreen} {
+		b.do(chromedp.EmulateViewport(width, 800))
+		needed, err := try(b, chromedp.Evaluate[int64](`document.documentElement.scrollWidth`))
+		must(b.t, err)
+		if needed > width {
+			b.t.Errorf("%s needs %d px on a screen of %d", name, needed, width)
+		}
+		if dir := os.Getenv("BELAY_E2E_SCREENSHOTS"); dir != "" {
+			picture, err := try(b, chromedp.FullScreenshot(100))
+			must(b.t, err)
+			must(b.t, os.MkdirAll(dir, 0o755))
+			must(b.t, os.WriteFile(filepath.Join(dir, fmt.Sprintf("%s-%d.png", name, width)), picture, 0o644))
+		}
+	}
+}

@@ -1,0 +1,132 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"sync/atomic"
+	"syscall"
+	"testing"
+
+	"belay/internal/api"
+)
+
+const ownerEmail = "owner@example.com"
+
+// ports counts the servers so far. The network is the tests' own, so a port
+// below the ephemeral range is free, and stays free across a restart.
+var ports atomic.Int32
+
+// server is the real belay program with a data folder of its own.
+type server struct {
+	*process
+	t    *testing.T
+	addr string
+	url  string
+	data string
+}
+
+func startServer(t *testing.T) *server {
+	t.Helper()
+	addr := fmt.Sprintf("127.0.0.1:%d", 20000+ports.Add(1))
+	s := &server{t: t, addr: addr, url: "http://" + addr, data: t.TempDir()}
+	s.start()
+	return s
+}
+
+func (s *server) command(args ...string) *exec.Cmd {
+	cmd := exec.Command(filepath.Join(binaries, "belay"), args...)
+	cmd.Env = []string{"BELAY_ADDR=" + s.addr, "BELAY_DATA=" + s.data}
+	return cmd
+}
+
+// start also restarts a server after stop or kill.
+func (s *server) start() {
+	s.t.Helper()
+	s.process = start(s.t, s.command())
+	eventually(s.t, func() error {
+		reply, err := http.Get(s.url + "/healthz")
+		if err != nil {
+			return err
+		}
+		defer reply.Body.Close()
+		return contains(reply.Status, "200")
+	})
+}
+
+func (s *server) stop() {
+	s.t.Helper()
+	must(s.t, s.cmd.Process.Signal(syscall.SIGTERM))
+	s.wait()
+}
+
+// printedLink waits for a link on the server's console whose path matches, and
+// returns the latest.
+func (s *server) printedLink(path string) string {
+	s.t.Helper()
+	pattern := regexp.MustCompile(regexp.QuoteMeta(s.url) + path)
+	var links []string
+	eventually(s.t, func() error {
+		if links = pattern.FindAllString(s.output.String(), -1); links == nil {
+			return fmt.Errorf("the server printed no link like %s", pattern)
+		}
+		return nil
+	})
+	return links[len(links)-1]
+}
+
+// account is what belay setup prints.
+type account struct {
+	SignInURL  string `json:"sign_in_url"`
+	ProjectURL string `json:"project_url"`
+	AgentToken string `json:"agent_token"`
+	APIToken   string `json:"api_token"`
+}
+
+// setup makes the project Shop if it is missing, and one more agent.
+func (s *server) setup() account {
+	s.t.Helper()
+	var made account
+	printed := run(s.t, s.command("setup", "--email", ownerEmail, "--project", "Shop", "--json"))
+	must(s.t, json.Unmarshal([]byte(printed), &made))
+	return made
+}
+
+func (s *server) createTask(token, title string) api.Task {
+	s.t.Helper()
+	body, err := json.Marshal(api.NewTask{Title: title})
+	must(s.t, err)
+	return request[api.Task](s, token, http.MethodPost, "/tasks", body)
+}
+
+func (s *server) task(token, key string) api.Task {
+	s.t.Helper()
+	return request[api.Task](s, token, http.MethodGet, "/tasks/"+key, nil)
+}
+
+// request calls the JSON API and fails the test unless the call succeeds.
+func request[Reply any](s *server, token, method, path string, body []byte) (decoded Reply) {
+	s.t.Helper()
+	call, err := http.NewRequest(method, s.url+api.Prefix+path, bytes.NewReader(body))
+	must(s.t, err)
+	call.Header.Set("Authorization", "Bearer "+token)
+	call.Header.Set("Content-Type", "application/json")
+	call.Close = true // a kept connection would not outlive a restart
+	reply, err := http.DefaultClient.Do(call)
+	must(s.t, err)
+	defer reply.Body.Close()
+	text, err := io.ReadAll(reply.Body)
+	must(s.t, err)
+	if reply.StatusCode >= http.StatusBadRequest {
+		s.t.Fatalf("%s %s: %s %s", method, path, reply.Status, text)
+	}
+	must(s.t, json.Unmarshal(text, &decoded))
+	return decoded
+}
