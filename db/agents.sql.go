@@ -23,25 +23,24 @@ func (q *Queries) AgentNames(ctx context.Context, id ID) (AgentNamesRow, error) 
 	return i, err
 }
 
-const countAgents = `-- name: CountAgents :one
-SELECT count(*) FROM agents WHERE project_id = ?
+const clearAgentRoles = `-- name: ClearAgentRoles :exec
+DELETE FROM agent_roles WHERE agent_id = ?
 `
 
-func (q *Queries) CountAgents(ctx context.Context, projectID ID) (int64, error) {
-	row := q.db.QueryRowContext(ctx, countAgents, projectID)
-	var count int64
-	err := row.Scan(&count)
-	return count, err
+func (q *Queries) ClearAgentRoles(ctx context.Context, agentID ID) error {
+	_, err := q.db.ExecContext(ctx, clearAgentRoles, agentID)
+	return err
 }
 
 const createAgent = `-- name: CreateAgent :one
-INSERT INTO agents (project_id, owner_id, name, created_at) VALUES (?, ?, ?, ?) RETURNING id
+INSERT INTO agents (project_id, owner_id, name, program, created_at) VALUES (?, ?, ?, ?, ?) RETURNING id
 `
 
 type CreateAgentParams struct {
 	ProjectID ID
 	OwnerID   ID
 	Name      string
+	Program   string
 	CreatedAt Time
 }
 
@@ -50,6 +49,7 @@ func (q *Queries) CreateAgent(ctx context.Context, arg CreateAgentParams) (ID, e
 		arg.ProjectID,
 		arg.OwnerID,
 		arg.Name,
+		arg.Program,
 		arg.CreatedAt,
 	)
 	var id ID
@@ -57,17 +57,151 @@ func (q *Queries) CreateAgent(ctx context.Context, arg CreateAgentParams) (ID, e
 	return id, err
 }
 
-const giveAgentOwnersRoles = `-- name: GiveAgentOwnersRoles :exec
-INSERT INTO agent_roles (agent_id, owner_id, role_id)
-SELECT agents.id, agents.owner_id, roles.id
-FROM agents
-JOIN member_roles ON member_roles.project_id = agents.project_id AND member_roles.user_id = agents.owner_id
-JOIN roles ON roles.id = member_roles.role_id
-WHERE agents.id = ? AND NOT roles.is_manager
+const giveAgentRole = `-- name: GiveAgentRole :exec
+INSERT INTO agent_roles (agent_id, owner_id, role_id) VALUES (?, ?, ?) ON CONFLICT DO NOTHING
 `
 
-func (q *Queries) GiveAgentOwnersRoles(ctx context.Context, id ID) error {
-	_, err := q.db.ExecContext(ctx, giveAgentOwnersRoles, id)
+func (q *Queries) GiveAgentRole(ctx context.Context, agentID ID, ownerID ID, roleID ID) error {
+	_, err := q.db.ExecContext(ctx, giveAgentRole, agentID, ownerID, roleID)
+	return err
+}
+
+const projectAgentRoles = `-- name: ProjectAgentRoles :many
+SELECT agent_roles.agent_id, roles.id, roles.project_id, roles.name, roles.is_manager
+FROM roles JOIN agent_roles ON agent_roles.role_id = roles.id
+WHERE roles.project_id = ? ORDER BY roles.name
+`
+
+type ProjectAgentRolesRow struct {
+	AgentID ID
+	Role    Role
+}
+
+func (q *Queries) ProjectAgentRoles(ctx context.Context, projectID ID) ([]ProjectAgentRolesRow, error) {
+	rows, err := q.db.QueryContext(ctx, projectAgentRoles, projectID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ProjectAgentRolesRow
+	for rows.Next() {
+		var i ProjectAgentRolesRow
+		if err := rows.Scan(
+			&i.AgentID,
+			&i.Role.ID,
+			&i.Role.ProjectID,
+			&i.Role.Name,
+			&i.Role.IsManager,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const projectAgentTasks = `-- name: ProjectAgentTasks :many
+SELECT claims.agent_id, tasks.number, tasks.title
+FROM agents
+JOIN claims ON claims.agent_id = agents.id AND claims.ending = ''
+JOIN tasks ON tasks.id = claims.task_id
+WHERE agents.project_id = ? ORDER BY claims.id
+`
+
+type ProjectAgentTasksRow struct {
+	AgentID ID
+	Number  int64
+	Title   string
+}
+
+func (q *Queries) ProjectAgentTasks(ctx context.Context, projectID ID) ([]ProjectAgentTasksRow, error) {
+	rows, err := q.db.QueryContext(ctx, projectAgentTasks, projectID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ProjectAgentTasksRow
+	for rows.Next() {
+		var i ProjectAgentTasksRow
+		if err := rows.Scan(&i.AgentID, &i.Number, &i.Title); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const projectAgents = `-- name: ProjectAgents :many
+SELECT agents.id, agents.owner_id, agents.name, agents.program, agents.version, users.name AS owner,
+       tokens.id AS token_id, tokens.seen_at
+FROM agents
+JOIN users ON users.id = agents.owner_id
+LEFT JOIN tokens ON tokens.agent_id = agents.id AND tokens.revoked_at IS NULL
+WHERE agents.project_id = ?
+ORDER BY agents.id
+`
+
+type ProjectAgentsRow struct {
+	ID      ID
+	OwnerID ID
+	Name    string
+	Program string
+	Version string
+	Owner   string
+	TokenID ID
+	SeenAt  Time
+}
+
+func (q *Queries) ProjectAgents(ctx context.Context, projectID ID) ([]ProjectAgentsRow, error) {
+	rows, err := q.db.QueryContext(ctx, projectAgents, projectID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ProjectAgentsRow
+	for rows.Next() {
+		var i ProjectAgentsRow
+		if err := rows.Scan(
+			&i.ID,
+			&i.OwnerID,
+			&i.Name,
+			&i.Program,
+			&i.Version,
+			&i.Owner,
+			&i.TokenID,
+			&i.SeenAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const renameAgent = `-- name: RenameAgent :exec
+UPDATE agents SET name = ? WHERE id = ?
+`
+
+func (q *Queries) RenameAgent(ctx context.Context, name string, iD ID) error {
+	_, err := q.db.ExecContext(ctx, renameAgent, name, iD)
 	return err
 }
 

@@ -172,3 +172,37 @@ func (q *Queries) ProjectRoles(ctx context.Context, projectID ID) ([]Role, error
 	}
 	return items, nil
 }
+
+const workingRolesOf = `-- name: WorkingRolesOf :many
+SELECT roles.id, roles.project_id, roles.name, roles.is_manager FROM member_roles JOIN roles ON roles.id = member_roles.role_id
+WHERE member_roles.project_id = ? AND member_roles.user_id = ? AND NOT roles.is_manager
+ORDER BY roles.name
+`
+
+func (q *Queries) WorkingRolesOf(ctx context.Context, projectID ID, userID ID) ([]Role, error) {
+	rows, err := q.db.QueryContext(ctx, workingRolesOf, projectID, userID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Role
+	for rows.Next() {
+		var i Role
+		if err := rows.Scan(
+			&i.ID,
+			&i.ProjectID,
+			&i.Name,
+			&i.IsManager,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}

@@ -32,6 +32,15 @@ func (q *Queries) CreateToken(ctx context.Context, arg CreateTokenParams) error 
 	return err
 }
 
+const revokeToken = `-- name: RevokeToken :exec
+UPDATE tokens SET revoked_at = ? WHERE id = ? AND revoked_at IS NULL
+`
+
+func (q *Queries) RevokeToken(ctx context.Context, revokedAt Time, iD ID) error {
+	_, err := q.db.ExecContext(ctx, revokeToken, revokedAt, iD)
+	return err
+}
+
 const setTokenSeen = `-- name: SetTokenSeen :exec
 UPDATE tokens SET seen_at = ? WHERE id = ?
 `

@@ -34,6 +34,12 @@ func (s *Server) render(c *fiber.Ctx, content templ.Component) error {
 	return content.Render(views.WithPage(c.UserContext(), page), c.Response().BodyWriter())
 }
 
+// renderAs is render for a form that is answered with the page at path itself.
+func (s *Server) renderAs(c *fiber.Ctx, path string, content templ.Component) error {
+	c.Request().URI().SetPath(path)
+	return s.render(c, content)
+}
+
 func (s *Server) addSidebar(c *fiber.Ctx, page *views.Page, who *visitor) error {
 	last := who.projectAt(cookie(c, projectCookie))
 	if who.project != nil && who.project != last && !isRefresh(c) {

@@ -61,5 +61,6 @@ func (s *Server) Router() *fiber.App {
 	s.siteRoutes(r)
 	s.setupRoutes(r)
 	s.agentAPIRoutes(r)
+	s.agentRoutes(r)
 	return app
 }

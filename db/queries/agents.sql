@@ -1,16 +1,35 @@
 -- name: CreateAgent :one
-INSERT INTO agents (project_id, owner_id, name, created_at) VALUES (?, ?, ?, ?) RETURNING id;
+INSERT INTO agents (project_id, owner_id, name, program, created_at) VALUES (?, ?, ?, ?, ?) RETURNING id;
 
--- name: CountAgents :one
-SELECT count(*) FROM agents WHERE project_id = ?;
-
--- name: GiveAgentOwnersRoles :exec
-INSERT INTO agent_roles (agent_id, owner_id, role_id)
-SELECT agents.id, agents.owner_id, roles.id
+-- name: ProjectAgents :many
+SELECT agents.id, agents.owner_id, agents.name, agents.program, agents.version, users.name AS owner,
+       tokens.id AS token_id, tokens.seen_at
 FROM agents
-JOIN member_roles ON member_roles.project_id = agents.project_id AND member_roles.user_id = agents.owner_id
-JOIN roles ON roles.id = member_roles.role_id
-WHERE agents.id = ? AND NOT roles.is_manager;
+JOIN users ON users.id = agents.owner_id
+LEFT JOIN tokens ON tokens.agent_id = agents.id AND tokens.revoked_at IS NULL
+WHERE agents.project_id = ?
+ORDER BY agents.id;
+
+-- name: ProjectAgentRoles :many
+SELECT agent_roles.agent_id, sqlc.embed(roles)
+FROM roles JOIN agent_roles ON agent_roles.role_id = roles.id
+WHERE roles.project_id = ? ORDER BY roles.name;
+
+-- name: ProjectAgentTasks :many
+SELECT claims.agent_id, tasks.number, tasks.title
+FROM agents
+JOIN claims ON claims.agent_id = agents.id AND claims.ending = ''
+JOIN tasks ON tasks.id = claims.task_id
+WHERE agents.project_id = ? ORDER BY claims.id;
+
+-- name: GiveAgentRole :exec
+INSERT INTO agent_roles (agent_id, owner_id, role_id) VALUES (?, ?, ?) ON CONFLICT DO NOTHING;
+
+-- name: ClearAgentRoles :exec
+DELETE FROM agent_roles WHERE agent_id = ?;
+
+-- name: RenameAgent :exec
+UPDATE agents SET name = ? WHERE id = ?;
 
 -- name: SetAgentProgram :exec
 UPDATE agents SET program = ?, version = ? WHERE id = ?;

@@ -19,3 +19,8 @@ SELECT * FROM roles WHERE project_id = ? ORDER BY is_manager DESC, name;
 
 -- name: GiveRole :exec
 INSERT INTO member_roles (project_id, user_id, role_id) VALUES (?, ?, ?) ON CONFLICT DO NOTHING;
+
+-- name: WorkingRolesOf :many
+SELECT roles.* FROM member_roles JOIN roles ON roles.id = member_roles.role_id
+WHERE member_roles.project_id = ? AND member_roles.user_id = ? AND NOT roles.is_manager
+ORDER BY roles.name;

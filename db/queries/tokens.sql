@@ -11,3 +11,6 @@ WHERE tokens.secret_hash = ?;
 
 -- name: SetTokenSeen :exec
 UPDATE tokens SET seen_at = ? WHERE id = ?;
+
+-- name: RevokeToken :exec
+UPDATE tokens SET revoked_at = ? WHERE id = ? AND revoked_at IS NULL;

@@ -3,7 +3,6 @@ package accounts
 import (
 	"context"
 	"crypto/subtle"
-	"fmt"
 	"strings"
 	"time"
 
@@ -105,13 +104,15 @@ func (s *Service) Setup(ctx context.Context, founding Founding) (result SetupRes
 		if err != nil {
 			return err
 		}
-		agents, err := tx.CountAgents(ctx, in.Project.ID)
+		draft, err := suggestAgent(ctx, tx.Queries, in)
 		if err != nil {
 			return err
 		}
-		if _, result.AgentToken, err = s.addAgent(ctx, tx, in, fmt.Sprintf("Agent %d", agents+1)); err != nil {
+		issued, err := s.addAgent(ctx, tx, in, draft)
+		if err != nil {
 			return err
 		}
+		result.AgentToken = issued.Token
 		if result.APIToken, err = issueToken(ctx, tx, in, 0, "belay setup"); err != nil {
 			return err
 		}

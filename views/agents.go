@@ -1,0 +1,66 @@
+package views
+
+import (
+	"fmt"
+	"slices"
+
+	"belay/db"
+	"belay/internal/access"
+	"belay/internal/accounts"
+)
+
+// AgentsPage is a project's agents, and the form that adds one.
+type AgentsPage struct {
+	In     access.Scope
+	URL    string
+	Agents []accounts.Agent
+	// Draft fills the form, and Roles are the ones that it offers.
+	Draft accounts.AgentDraft
+	Roles []db.Role
+	// Issued is set only in the reply to the form that made a token.
+	Issued accounts.IssuedToken
+}
+
+func (p AgentsPage) initCommand(agent accounts.Agent) string {
+	return fmt.Sprintf("belay-agent init --url %s --agent %s", p.URL, agent.Program)
+}
+
+// inOrder puts revoked agents last.
+func (p AgentsPage) inOrder() []accounts.Agent {
+	var live, revoked []accounts.Agent
+	for _, agent := range p.Agents {
+		if agent.State == accounts.Revoked {
+			revoked = append(revoked, agent)
+		} else {
+			live = append(live, agent)
+		}
+	}
+	return append(live, revoked...)
+}
+
+func programOptions() []option {
+	options := make([]option, len(accounts.Programs))
+	for i, program := range accounts.Programs {
+		options[i] = option{value: program.Kind, label: program.Name}
+	}
+	return options
+}
+
+func programName(kind string) string {
+	if i := slices.IndexFunc(accounts.Programs, func(p accounts.Program) bool { return p.Kind == kind }); i >= 0 {
+		return accounts.Programs[i].Name
+	}
+	return kind
+}
+
+func roleIDs(roles []db.Role) []db.ID {
+	ids := make([]db.ID, len(roles))
+	for i, role := range roles {
+		ids[i] = role.ID
+	}
+	return ids
+}
+
+func agentPath(in access.Scope, agent accounts.Agent, parts ...string) string {
+	return in.Path(append([]string{"agents", agent.ID.String()}, parts...)...)
+}
