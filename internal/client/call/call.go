@@ -18,6 +18,7 @@ import (
 	"strings"
 
 	"belay/internal/api"
+	"belay/internal/client/repo"
 	"belay/internal/guard"
 	"belay/internal/redact"
 )
@@ -142,7 +143,7 @@ func (j Judged) scope(key Key, shown api.Call) *api.GrantScope {
 		key = public
 	}
 	dir := j.Dir
-	if inside, err := filepath.Rel(j.Root, j.Dir); err == nil && filepath.IsLocal(inside) {
+	if inside, err := filepath.Rel(j.Root, repo.Resolve(j.Dir)); err == nil && filepath.IsLocal(inside) {
 		dir = filepath.ToSlash(inside)
 	}
 	sum := key.sum(rule, string(j.Kind), dir, j.Command, j.ScriptDigest, strconv.FormatBool(j.Unsandboxed))

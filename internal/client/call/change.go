@@ -2,7 +2,6 @@ package call
 
 import (
 	"bytes"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 
 	"belay/internal/api"
+	"belay/internal/client/files"
 	"belay/internal/guard"
 )
 
@@ -79,7 +79,7 @@ func revise(dir string, edits []Edit) []revision {
 		i := slices.IndexFunc(whole, func(r revision) bool { return r.path == path })
 		if i < 0 {
 			i = len(whole)
-			content := current(path)
+			content := files.Foreign(path, maxCompared)
 			whole = append(whole, revision{path, content, content})
 		}
 		switch file := &whole[i]; {
@@ -94,15 +94,6 @@ func revise(dir string, edits []Edit) []revision {
 		}
 	}
 	return append(whole, pieces...)
-}
-
-// current returns a file's content, or "" for anything but a regular file of modest size.
-func current(path string) string {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxCompared {
-		return ""
-	}
-	content, _ := os.ReadFile(path)
-	return string(content)
 }
 
 func countLines(before, after string) (added, removed int64) {

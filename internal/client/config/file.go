@@ -31,6 +31,12 @@ type File struct {
 // Path returns where the file is.
 func (f File) Path() string { return filepath.Join(f.Root, filepath.FromSlash(f.Name)) }
 
+// Present reports whether the file holds Belay's part.
+func (f File) Present() bool {
+	change, err := f.Plan(f.Remove)
+	return err == nil && change.After != change.Before
+}
+
 // Change is an edit that has been worked out but not written.
 type Change struct {
 	File          File
@@ -96,7 +102,7 @@ func (c Change) Apply() error {
 		}
 		return err
 	}
-	if err := os.MkdirAll(dir, 0o755); err != nil { //nolint:gosec // a folder of the project, like any other
+	if err := os.MkdirAll(dir, 0o755); err != nil { // a folder of the project, like any other
 		return err
 	}
 	return files.Replace(c.target, []byte(c.After), c.mode)

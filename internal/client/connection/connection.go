@@ -85,8 +85,8 @@ func (c *Connection) Refresh(ctx context.Context) error {
 
 // Revoked returns an error once the server has said that the token was revoked.
 func (c *Connection) Revoked() error {
-	if _, err := os.Stat(c.Path("revoked")); err != nil {
-		return nil //nolint:nilerr // no such file, no revocation
+	if !files.Exists(c.Path("revoked")) {
+		return nil
 	}
 	return &remote.Error{Code: api.Revoked, Message: "this agent's token was revoked; its owner can get a new one on the Agents page and run belay-agent init"}
 }

@@ -15,6 +15,8 @@ import (
 // ProjectFileName is the file that tells teammates where a repository's project lives.
 const ProjectFileName = ".belay.json"
 
+const maxProjectFile = 64 << 10
+
 // ProjectFile is the content of .belay.json. Anyone may have written it, so it
 // never decides where a token goes.
 type ProjectFile struct {
@@ -24,7 +26,7 @@ type ProjectFile struct {
 
 // ReadProjectFile returns what a checkout's .belay.json says, if anything.
 func ReadProjectFile(checkout repo.Repo) ProjectFile {
-	text := files.Text(filepath.Join(checkout.Root, ProjectFileName))
+	text := files.Foreign(filepath.Join(checkout.Root, ProjectFileName), maxProjectFile)
 	return ProjectFile{URL: gjson.Get(text, "url").Str, Project: gjson.Get(text, "project").Str}
 }
 

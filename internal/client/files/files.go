@@ -72,6 +72,21 @@ func Text(path string) string {
 	return string(data)
 }
 
+// Exists reports whether there is anything at path.
+func Exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// Foreign returns the content of a file that others may have put there, or ""
+// for anything but a regular file within limit: reading a pipe or a device may never end.
+func Foreign(path string, limit int64) string {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > limit {
+		return ""
+	}
+	return Text(path)
+}
+
 // Remove removes a file that may be gone already.
 func Remove(path string) error {
 	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {

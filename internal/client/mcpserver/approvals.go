@@ -5,12 +5,14 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
+	"path/filepath"
 
 	"belay/internal/api"
 	"belay/internal/client/adapter"
 	"belay/internal/client/call"
 	"belay/internal/client/gate"
 	"belay/internal/client/held"
+	"belay/internal/client/repo"
 	"belay/internal/guard"
 	"belay/internal/redact"
 )
@@ -23,6 +25,9 @@ type approvalInput struct {
 
 func (s *session) requestApproval(ctx context.Context, input approvalInput) (string, error) {
 	dir := cmp.Or(input.Dir, s.dir)
+	if filepath.IsAbs(dir) {
+		dir = repo.Resolve(dir) // as the hook will see it
+	}
 	c, err := adapter.Locate(s.connection.Home, s.connection.Program, s.dir, dir)
 	if err != nil {
 		return "", err

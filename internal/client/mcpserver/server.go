@@ -16,6 +16,8 @@ import (
 	"belay/internal/client/conversation"
 )
 
+const instructions = "Belay is the team's task queue. Take a task with next_task, ask a person with ask_human, and deliver with report."
+
 // Pace holds a server's timings.
 type Pace struct {
 	// Call bounds a whole tool call, and Wait the part that waits for a person.
@@ -50,7 +52,7 @@ type Server struct {
 // back to the queue when its lease runs out.
 func (s *Server) Run(ctx context.Context, transport mcp.Transport) error {
 	s.id = conversation.NewID()
-	server := mcp.NewServer(&mcp.Implementation{Name: "belay", Title: "Belay", Version: connection.Version()}, nil)
+	server := mcp.NewServer(&mcp.Implementation{Name: "belay", Title: "Belay", Version: connection.Version()}, &mcp.ServerOptions{Instructions: instructions})
 	s.addTools(server)
 
 	ctx, cancel := context.WithCancel(ctx)

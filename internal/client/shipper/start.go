@@ -12,13 +12,13 @@ import (
 // has nowhere to send. The process outlives this one.
 func Start(c *connection.Connection) error {
 	if Running(c) || c.Usable() != nil {
-		return nil //nolint:nilerr // whoever needs the server is told why it is not usable
+		return nil // whoever needs the server is told why it is not usable
 	}
 	self, err := os.Executable()
 	if err != nil {
 		return err
 	}
-	process := exec.Command(self, "ship", c.Program, c.Repo.Root) //nolint:noctx // no context may end it
+	process := exec.Command(self, "ship", c.Program, c.Repo.Root) // no context may end it
 	process.Dir = string(c.Home)                                  // so that it keeps no project folder in use
 	process.SysProcAttr = detached()
 	if err := process.Start(); err != nil {

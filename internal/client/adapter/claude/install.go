@@ -82,7 +82,20 @@ func (p Program) Files(checkout repo.Repo, client adapter.Client) []config.File 
 		},
 		func(doc *config.JSON) { doc.Delete(entry) })
 
-	return []config.File{settings, mcp, config.Instructions(checkout.Root, "CLAUDE.md")}
+	return append([]config.File{settings, mcp}, instructions(checkout.Root)...)
+}
+
+// instructions makes no CLAUDE.md beside an AGENTS.md, which Claude Code would
+// then stop reading.
+func instructions(root string) []config.File {
+	own, common := config.Instructions(root, "CLAUDE.md"), config.Instructions(root, "AGENTS.md")
+	if !files.Exists(own.Path()) && files.Exists(common.Path()) {
+		return []config.File{common}
+	}
+	if common.Present() && repo.Resolve(own.Path()) != repo.Resolve(common.Path()) {
+		return []config.File{own, common}
+	}
+	return []config.File{own}
 }
 
 func handlerFor(event string, client adapter.Client) handler {

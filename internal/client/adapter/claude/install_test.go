@@ -101,3 +101,25 @@ func TestUnguarded(t *testing.T) {
 		}
 	}
 }
+
+func TestInstructionsNeverHideAgentsMD(t *testing.T) {
+	checkout := repo.Find(t.TempDir())
+	section := edited(t, config.Instructions("", "").Add, "")
+	for _, step := range []struct{ name, text, want string }{
+		{"README.md", "# Shop", "CLAUDE.md"},
+		{"AGENTS.md", section, "AGENTS.md"},
+		{"CLAUDE.md", "# Shop", "CLAUDE.md AGENTS.md"},
+		{"AGENTS.md", "# Shop", "CLAUDE.md"},
+	} {
+		if err := files.Put(filepath.Join(checkout.Root, step.name), step.text); err != nil {
+			t.Fatal(err)
+		}
+		var names []string
+		for _, file := range program.Files(checkout, adapter.Client{})[2:] {
+			names = append(names, file.Name)
+		}
+		if got := strings.Join(names, " "); got != step.want {
+			t.Errorf("after writing %s: got %s, want %s", step.name, got, step.want)
+		}
+	}
+}

@@ -1,0 +1,20 @@
+// Package client is the part of Belay that runs beside a coding agent. Its
+// subpackages, from the top:
+//
+//	setup         init and uninstall
+//	mcpserver     the tools that an agent works the queue with
+//	gate          the hook: judge, hold for a person, log
+//	adapter/...   one package for each agent program, which only translates
+//	shipper       the background process: delivers the log, follows the profile
+//	held, call    what stays on the machine of a tool call, and what may leave it
+//	conversation  which task a session holds
+//	connection    the record and the token under ~/.belay
+//	spool, remote, repo, config, files
+//
+// To add an agent program, implement adapter.Program and list it in
+// cmd/belay-agent/programs.go. The tests in cmd/belay-agent run the built
+// program against the real server.
+//
+// Every package here is linked into the hook, which starts at each tool call:
+// keep work out of package initialisation.
+package client
