@@ -3,8 +3,38 @@
 package db
 
 import (
+	"database/sql"
+
+	"belay/internal/api"
 	"belay/internal/guard"
 )
+
+type CommandLog struct {
+	ID         ID
+	ProjectID  ID
+	AgentID    ID
+	Outcome    api.Outcome
+	CallID     ID
+	CalledAt   Time
+	Verdict    guard.Verdict
+	Task       string
+	Event      string
+	HappenedAt Time
+	ReceivedAt Time
+	Agent      string
+	Owner      string
+	ApprovalID ID
+	ExitCode   sql.NullInt64
+	Lost       int64
+	Kind       guard.Kind
+	Tool       string
+	Rule       guard.Rule
+	Change     string
+	ChainHash  []byte
+	Reason     string
+	Dir        string
+	Command    string
+}
 
 type Org struct {
 	ID              ID

@@ -12,6 +12,7 @@ import (
 	"belay/db"
 	"belay/internal/accounts"
 	"belay/internal/api"
+	"belay/internal/commandlog"
 	"belay/internal/live"
 	"belay/internal/work"
 )
@@ -30,6 +31,7 @@ type Server struct {
 	// URL is the public address, with no slash at its end.
 	URL string
 
+	Commands *commandlog.Service
 	Accounts *accounts.Service
 	Work     *work.Service
 }
@@ -61,6 +63,7 @@ func (s *Server) Router() *fiber.App {
 	s.siteRoutes(r)
 	s.setupRoutes(r)
 	s.agentAPIRoutes(r)
+	s.commandRoutes(r)
 	s.agentRoutes(r)
 	return app
 }

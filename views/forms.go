@@ -48,7 +48,9 @@ func refused(ctx context.Context) *Refusal {
 }
 
 // wasRefused tells a disclosure to stay open around the form with this action.
-func wasRefused(ctx context.Context, action string) bool { return refused(insideForm(ctx, action)) != nil }
+func wasRefused(ctx context.Context, action string) bool {
+	return refused(insideForm(ctx, action)) != nil
+}
 
 func (f field) shown(ctx context.Context) string {
 	if refusal := refused(ctx); refusal != nil && refusal.Typed.Has(f.name) {

@@ -16,6 +16,7 @@ import (
 	"belay/db"
 	"belay/handlers"
 	"belay/internal/accounts"
+	"belay/internal/commandlog"
 	"belay/internal/live"
 	"belay/internal/work"
 	"belay/jobs"
@@ -51,6 +52,7 @@ func Open(ctx context.Context, config Config) (*App, error) {
 	}
 	hub := live.NewHub()
 	server := &handlers.Server{Store: store, Hub: hub, Log: config.Log, URL: config.URL}
+	server.Commands = &commandlog.Service{Store: store, Hub: hub}
 	server.Work = &work.Service{Store: store, Hub: hub, Log: config.Log, URL: config.URL}
 	server.Accounts = &accounts.Service{Store: store, Hub: hub, Work: server.Work, URL: config.URL}
 

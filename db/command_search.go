@@ -1,0 +1,115 @@
+package db
+
+import (
+	"context"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"belay/internal/api"
+	"belay/internal/guard"
+)
+
+// CommandFilter chooses calls of a project. A field that is empty chooses all.
+type CommandFilter struct {
+	Agent   ID
+	Task    string
+	Verdict guard.Verdict
+	// Outcome chooses the calls that had it, whatever came later.
+	Outcome api.Outcome
+	// From is included and Until is not.
+	From, Until Time
+	// Text is part of the command, in any letter case.
+	Text string
+	// Before is the last call of the previous page.
+	Before CallKey
+}
+
+// CallKey is a call's place in the log as people read it.
+type CallKey struct {
+	At Time
+	ID ID
+}
+
+// FindCalls returns up to limit calls, the latest first.
+func (q *Queries) FindCalls(ctx context.Context, project ID, filter CommandFilter, limit int) ([]CallKey, error) {
+	query, args := filter.query(project)
+	columns := func(key *CallKey) []any { return []any{&key.At, &key.ID} }
+	return collect(ctx, q, columns, query, append(args, limit)...)
+}
+
+// query names its index, since SQLite cannot know which values are rare.
+func (f CommandFilter) query(project ID) (string, []any) {
+	var where conditions
+	where.add("project_id = ?", project)
+	index, command := "command_log_by_project", "command"
+	if f.Agent != 0 {
+		index = "command_log_by_agent"
+		where.add("agent_id = ?", f.Agent)
+	}
+	if f.Task != "" {
+		index = "command_log_by_task"
+		where.add("task != '' AND task = ?", f.Task)
+	}
+	if f.Outcome != "" {
+		command = "(SELECT command FROM command_log AS call WHERE call.id = found.call_id)"
+		where.add("outcome = ?", f.Outcome)
+	} else {
+		where.add("outcome = ''")
+	}
+	switch isScan := f.Text != "" && f.Task == "" && f.Outcome == ""; {
+	case isScan:
+		index, command = "command_log_by_text", "coalesce(iif(length(command) <= 500, command, NULL), command)"
+	case f.Verdict == "":
+		// With every verdict named, SQLite reads only the latest rows of each.
+		where.add("verdict IN ('allow', 'ask', 'deny', '')")
+	}
+	if f.Verdict != "" {
+		where.add("verdict = ?", f.Verdict)
+	}
+	if !f.From.IsZero() {
+		where.add("called_at >= ?", f.From)
+	}
+	// One upper bound only, so that it is the nearer one that SQLite seeks to.
+	if f.Before.ID != 0 && (f.Until.IsZero() || f.Before.At.Before(f.Until.Time)) {
+		where.add("(called_at, call_id) < (?, ?)", f.Before.At, f.Before.ID)
+	} else if !f.Until.IsZero() {
+		where.add("called_at < ?", f.Until)
+	}
+	if f.Text != "" {
+		match, pattern := containing(f.Text)
+		where.add(command+match, pattern)
+	}
+	return "SELECT called_at, call_id FROM command_log AS found INDEXED BY " + index +
+		" WHERE " + strings.Join(where.terms, " AND ") + " ORDER BY called_at DESC, call_id DESC LIMIT ?", where.args
+}
+
+type conditions struct {
+	terms []string
+	args  []any
+}
+
+func (c *conditions) add(term string, args ...any) {
+	c.terms, c.args = append(c.terms, term), append(c.args, args...)
+}
+
+var likeEscaper = strings.NewReplacer(`\`, `\\`, "%", `\%`, "_", `\_`)
+
+// containing matches text in any letter case. LIKE is the faster, but knows only the cases of ASCII.
+func containing(text string) (match, pattern string) {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf && unicode.SimpleFold(r) != r }) {
+		return ` LIKE ? ESCAPE '\'`, "%" + likeEscaper.Replace(text) + "%"
+	}
+	var glob strings.Builder
+	for _, r := range text {
+		spellings := string(r)
+		for other := unicode.SimpleFold(r); other != r; other = unicode.SimpleFold(other) {
+			spellings += string(other)
+		}
+		if spellings != string(r) || strings.ContainsRune("*?[", r) {
+			spellings = "[" + spellings + "]"
+		}
+		glob.WriteString(spellings)
+	}
+	return " GLOB ?", "*" + glob.String() + "*"
+}
