@@ -80,6 +80,48 @@ func (q *Queries) TokenIsLive(ctx context.Context, id ID) (bool, error) {
 	return column_1, err
 }
 
+const visibleOrgs = `-- name: VisibleOrgs :many
+SELECT orgs.id, orgs.slug, orgs.name, orgs.log_days, orgs.is_custom_allowed, orgs.created_at, org_members.rank
+FROM orgs JOIN org_members ON org_members.org_id = orgs.id
+WHERE org_members.user_id = ? ORDER BY orgs.name, orgs.id
+`
+
+type VisibleOrgsRow struct {
+	Org  Org
+	Rank string
+}
+
+func (q *Queries) VisibleOrgs(ctx context.Context, userID ID) ([]VisibleOrgsRow, error) {
+	rows, err := q.db.QueryContext(ctx, visibleOrgs, userID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []VisibleOrgsRow
+	for rows.Next() {
+		var i VisibleOrgsRow
+		if err := rows.Scan(
+			&i.Org.ID,
+			&i.Org.Slug,
+			&i.Org.Name,
+			&i.Org.LogDays,
+			&i.Org.IsCustomAllowed,
+			&i.Org.CreatedAt,
+			&i.Rank,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const visibleProjects = `-- name: VisibleProjects :many
 SELECT projects.id, projects.org_id, projects.prefix, projects.name, projects.level, projects.approval_minutes, projects.is_expiry_allowing, projects.created_at, orgs.slug AS org_slug, orgs.name AS org_name, project_rights.is_admin, project_rights.is_manager
 FROM project_rights

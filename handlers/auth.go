@@ -5,6 +5,7 @@ import (
 
 	"github.com/gofiber/fiber/v2"
 
+	"belay/db"
 	"belay/internal/access"
 	"belay/internal/accounts"
 	"belay/internal/api"
@@ -19,6 +20,8 @@ type visitor struct {
 	projects []access.Scope
 	// project is the one that the address names, if it names one.
 	project *access.Scope
+	// org is likewise the organisation, on its own pages.
+	org db.ID
 }
 
 type visitorKey struct{}
@@ -51,6 +54,21 @@ func (v *visitor) projectAt(path string) *access.Scope {
 	return nil
 }
 
+// sidebarProject is the page's project, or else the one that was open last, or
+// else the first. On an organisation's pages it is one of that organisation's.
+func (v *visitor) sidebarProject(last *access.Scope) *access.Scope {
+	candidates := []*access.Scope{v.project, last}
+	for i := range v.projects {
+		candidates = append(candidates, &v.projects[i])
+	}
+	for _, in := range candidates {
+		if in != nil && (v.org == 0 || in.Project.OrgID == v.org) {
+			return in
+		}
+	}
+	return nil
+}
+
 func (s *Server) signedIn(next func(*fiber.Ctx, *visitor) error) fiber.Handler {
 	return func(c *fiber.Ctx) error {
 		who, err := s.visitor(c)
@@ -76,6 +94,7 @@ func (s *Server) inOrg(next func(*fiber.Ctx, access.OrgScope) error) fiber.Handl
 		if err != nil {
 			return err
 		}
+		who.org = in.Org.ID
 		return next(c, in)
 	})
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/a-h/templ"
 	"github.com/gofiber/fiber/v2"
 
+	"belay/internal/access"
 	"belay/internal/accounts"
 	"belay/internal/api"
 	"belay/views"
@@ -45,10 +46,12 @@ func (s *Server) addSidebar(c *fiber.Ctx, page *views.Page, who *visitor) error 
 	if who.project != nil && who.project != last && !isRefresh(c) {
 		s.setCookie(c, projectCookie, who.project.Path(), accounts.SessionLife)
 	}
-	page.User, page.Projects, page.Project = who.User, who.projects, cmp.Or(who.project, last)
-	if page.Project == nil && len(who.projects) > 0 {
-		page.Project = &who.projects[0]
+	page.User, page.Projects, page.Project = who.User, who.projects, who.sidebarProject(last)
+	orgs, err := access.Orgs(c.UserContext(), s.Store.Queries, who.Actor())
+	if err != nil {
+		return err
 	}
+	page.Orgs = orgs
 	return nil
 }
 

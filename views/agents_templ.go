@@ -170,7 +170,7 @@ func addAgentForm(p AgentsPage) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = textInput(field{name: "name", label: "Name", value: p.Draft.Name, isRequired: true, hint: "Shown on its tasks, approvals and commands."}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = textInput(field{name: "name", label: "Name", value: p.Draft.Name, isRequired: true}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -31,6 +31,7 @@ type Page struct {
 
 	// The rest is empty when nobody is signed in.
 	User     db.User
+	Orgs     []access.OrgScope
 	Projects []access.Scope
 	// Project is the one that the sidebar shows, if the person has any.
 	Project *access.Scope

@@ -20,3 +20,8 @@ SELECT CAST(EXISTS (SELECT 1 FROM tokens WHERE id = ? AND revoked_at IS NULL) AS
 SELECT sqlc.embed(orgs), org_members.rank
 FROM orgs JOIN org_members ON org_members.org_id = orgs.id
 WHERE orgs.slug = ? AND org_members.user_id = ?;
+
+-- name: VisibleOrgs :many
+SELECT sqlc.embed(orgs), org_members.rank
+FROM orgs JOIN org_members ON org_members.org_id = orgs.id
+WHERE org_members.user_id = ? ORDER BY orgs.name, orgs.id;

@@ -34,6 +34,16 @@ func OpenOrg(ctx context.Context, q *db.Queries, person Actor, slug string) (Org
 	return OrgScope{Actor: person, Org: row.Org, Rank: Rank(row.Rank)}, err
 }
 
+// Orgs returns a person's scope in each of their organisations.
+func Orgs(ctx context.Context, q *db.Queries, person Actor) ([]OrgScope, error) {
+	rows, err := q.VisibleOrgs(ctx, person.User)
+	scopes := make([]OrgScope, len(rows))
+	for i, row := range rows {
+		scopes[i] = OrgScope{Actor: person, Org: row.Org, Rank: Rank(row.Rank)}
+	}
+	return scopes, err
+}
+
 // Write is like Scope.Write.
 func (in OrgScope) Write(ctx context.Context, store *db.Store, op func(tx *db.Tx, in OrgScope) error) error {
 	return store.Write(ctx, func(tx *db.Tx) error {
