@@ -5,6 +5,7 @@ package main
 import (
 	"cmp"
 	"context"
+	_ "embed"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,21 +13,32 @@ import (
 	"net"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 	"time"
 	_ "time/tzdata" // readers' zones, also in a container that has none
 
 	"github.com/alecthomas/kong"
 
+	"belay/db"
 	"belay/internal/accounts"
 	"belay/internal/app"
+	"belay/internal/commandlog"
+	"belay/internal/replica"
+	"belay/internal/version"
 )
+
+//go:embed litestream.yml
+var litestreamSettings string
 
 // place is the flags that every command takes.
 type place struct {
 	Addr string `help:"Address to listen on." default:"127.0.0.1:8080" placeholder:"HOST:PORT"`
 	Data string `help:"Directory of the database, belay.db." default:"./data" placeholder:"DIR"`
 	URL  string `help:"Public address, which links are built from. By default it follows --addr."`
+
+	ReplicaURL string `help:"Where Litestream keeps a copy of the database, and restores a missing one from: s3://bucket/path, or a directory." placeholder:"URL"`
+	LogFormat  string `help:"The format of the server's own log: text or json." enum:"text,json" default:"text"`
 }
 
 // AfterApply is called by kong once the flags are read.
@@ -35,9 +47,22 @@ func (p *place) AfterApply() (err error) {
 	return err
 }
 
-type serveCommand struct{}
+func (p *place) logger() *slog.Logger {
+	if p.LogFormat == "json" {
+		return slog.New(slog.NewJSONHandler(os.Stderr, nil))
+	}
+	return slog.New(slog.NewTextHandler(os.Stderr, nil))
+}
 
-func (*serveCommand) Run(ctx context.Context, at *place) error {
+func (p *place) replica() replica.Config {
+	return replica.Config{URL: strings.TrimSpace(p.ReplicaURL), Settings: litestreamSettings, LogFormat: p.LogFormat}
+}
+
+type serveCommand struct {
+	MetricsToken string `help:"The bearer token that opens /metrics. Without one there are no metrics." placeholder:"TOKEN"`
+}
+
+func (c *serveCommand) Run(ctx context.Context, at *place) error {
 	listener, err := net.Listen("tcp", at.Addr)
 	if err != nil {
 		return fmt.Errorf("%w; choose another address with --addr", err)
@@ -46,8 +71,11 @@ func (*serveCommand) Run(ctx context.Context, at *place) error {
 		DataDir: at.Data,
 		URL:     cmp.Or(at.URL, app.LocalURL(listener.Addr().String())),
 		Clock:   time.Now,
-		Log:     slog.New(slog.NewTextHandler(os.Stderr, nil)),
+		Log:     at.logger(),
 		Console: os.Stdout,
+
+		Replica:      at.replica(),
+		MetricsToken: strings.TrimSpace(c.MetricsToken),
 	})
 	if err != nil {
 		return errors.Join(err, listener.Close())
@@ -64,6 +92,10 @@ type setupCommand struct {
 }
 
 func (c *setupCommand) Run(ctx context.Context, at *place) error {
+	// A new database would stand in the way of the one in the replica.
+	if err := replica.Restore(ctx, at.replica(), at.Data, at.logger()); err != nil {
+		return err
+	}
 	result, err := app.Setup(ctx, at.Data, at.URL, app.LocalURL(at.Addr), accounts.Founding{
 		Name: c.Name, Email: c.Email, Organisation: c.Organisation, Project: c.Project,
 	})
@@ -79,17 +111,80 @@ func (c *setupCommand) Run(ctx context.Context, at *place) error {
 	return err
 }
 
+type verifyCommand struct {
+	Head *commandlog.Head `help:"A head that an earlier run printed. The log must still begin with all that it had then." placeholder:"HEAD" env:"-"`
+}
+
+func (c *verifyCommand) Run(ctx context.Context, at *place) error {
+	return db.Inspect(ctx, at.Data, func(q *db.Queries) error {
+		hasTriggers, err := q.CommandLogHasTriggers(ctx)
+		if err != nil {
+			return err
+		}
+		if !hasTriggers {
+			fmt.Fprintln(os.Stderr, "belay: warning: someone has dropped triggers that protect the log")
+		}
+		head, err := commandlog.Verify(ctx, q, c.Head)
+		if err != nil {
+			return fmt.Errorf("the command log does not verify: %w", err)
+		}
+		_, err = fmt.Printf("The command log is intact.\nRows: %d\nHead: %s\n", head.Length, head)
+		return err
+	})
+}
+
+type backupCommand struct {
+	File string `arg:"" help:"The file to write, which must not exist."`
+}
+
+func (c *backupCommand) Run(ctx context.Context, at *place) error {
+	if err := db.Backup(ctx, at.Data, c.File); err != nil {
+		return err
+	}
+	_, err := fmt.Println("Wrote", c.File)
+	return err
+}
+
+type planCommand struct {
+	Organisation   string `arg:"" optional:"" help:"The organisation, as its address names it. Leave it out to list them all."`
+	LogDays        *int64 `help:"How many days of the command log can be viewed; 0 is all. Older rows are kept." placeholder:"DAYS" env:"-"`
+	CustomProfiles *bool  `help:"Whether custom trust profiles can be made." negatable:"" env:"-"`
+}
+
+func (c *planCommand) Run(ctx context.Context, at *place) error {
+	orgs, err := app.Plan(ctx, at.Data, c.Organisation, app.PlanChange{LogDays: c.LogDays, IsCustomAllowed: c.CustomProfiles})
+	if err != nil {
+		return err
+	}
+	for _, org := range orgs {
+		fmt.Printf("%s: %s\n", org.Slug, app.DescribePlan(org))
+	}
+	return nil
+}
+
+type healthCommand struct{}
+
+func (*healthCommand) Run(ctx context.Context, at *place) error { return app.CheckHealth(ctx, at.Addr) }
+
 func main() {
 	var cli struct {
 		Place place        `embed:""`
 		Serve serveCommand `cmd:"" default:"withargs" help:"Run the server. This is the default command."`
 		Setup setupCommand `cmd:"" help:"Make an owner, organisation and project where missing, and one more agent."`
+		Log   struct {
+			Verify verifyCommand `cmd:"" help:"Check that no row of the command log was edited or removed, and print its head."`
+		} `cmd:"" help:"Work with the command log."`
+		Backup  backupCommand    `cmd:"" help:"Copy the database to a file, also while the server runs."`
+		Plan    planCommand      `cmd:"" help:"Show or limit what an organisation may use."`
+		Health  healthCommand    `cmd:"" help:"Exit with 0 if the server at --addr is well."`
+		Version kong.VersionFlag `help:"Print the version." env:"-"`
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	command := kong.Parse(&cli,
 		kong.Name("belay"),
 		kong.Description("Hand tasks to coding agents, and stay in control."),
+		kong.Vars{"version": "belay " + version.String()},
 		kong.DefaultEnvars("BELAY"),
 		kong.BindTo(ctx, (*context.Context)(nil)),
 	)

@@ -71,6 +71,21 @@ func (q *Queries) KnownEvents(ctx context.Context, agent ID, events Strings) ([]
 		WHERE agent_id = ? AND event IN (SELECT value FROM json_each(?))`, agent, events)
 }
 
+// CommandIndexFault says how the log's indexes, which pages are read through, differ from its rows. It is "" if they do not.
+func (q *Queries) CommandIndexFault(ctx context.Context) (fault string, err error) {
+	if err = q.db.QueryRowContext(ctx, "PRAGMA integrity_check(command_log)").Scan(&fault); fault == "ok" {
+		return "", err
+	}
+	return fault, err
+}
+
+// CommandLogHasTriggers reports whether the triggers that refuse changes are all there.
+func (q *Queries) CommandLogHasTriggers(ctx context.Context) (hasAll bool, err error) {
+	err = q.db.QueryRowContext(ctx, `SELECT count(*) = 3 FROM sqlite_schema WHERE type = 'trigger'
+		AND name IN ('command_log_no_update', 'command_log_no_delete', 'command_log_no_replace')`).Scan(&hasAll)
+	return hasAll, err
+}
+
 // collect runs a query that sqlc cannot express, and scans each row into the fields that columns points at.
 func collect[T any](ctx context.Context, q *Queries, columns func(*T) []any, query string, args ...any) ([]T, error) {
 	rows, err := q.db.QueryContext(ctx, query, args...)

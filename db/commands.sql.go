@@ -166,3 +166,46 @@ func (q *Queries) OrgLogDays(ctx context.Context, id ID) (int64, error) {
 	err := row.Scan(&log_days)
 	return log_days, err
 }
+
+const orgPlans = `-- name: OrgPlans :many
+SELECT id, slug, name, log_days, is_custom_allowed, created_at FROM orgs ORDER BY slug
+`
+
+func (q *Queries) OrgPlans(ctx context.Context) ([]Org, error) {
+	rows, err := q.db.QueryContext(ctx, orgPlans)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Org
+	for rows.Next() {
+		var i Org
+		if err := rows.Scan(
+			&i.ID,
+			&i.Slug,
+			&i.Name,
+			&i.LogDays,
+			&i.IsCustomAllowed,
+			&i.CreatedAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const setOrgPlan = `-- name: SetOrgPlan :exec
+UPDATE orgs SET log_days = ?, is_custom_allowed = ? WHERE id = ?
+`
+
+func (q *Queries) SetOrgPlan(ctx context.Context, logDays int64, isCustomAllowed bool, iD ID) error {
+	_, err := q.db.ExecContext(ctx, setOrgPlan, logDays, isCustomAllowed, iD)
+	return err
+}

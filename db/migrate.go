@@ -2,8 +2,10 @@ package db
 
 import (
 	"context"
+	"database/sql"
 	"embed"
 	"errors"
+	"fmt"
 	"io/fs"
 
 	"github.com/gofrs/flock"
@@ -20,17 +22,30 @@ func migrate(ctx context.Context, path string) (err error) {
 	if err := lock.Lock(); err != nil {
 		return err
 	}
-	conn := pool(path, writerOptions)
+	conn := pool(path, migrating)
 	defer func() { err = errors.Join(err, conn.Close(), lock.Unlock()) }()
 
-	files, err := fs.Sub(migrations, "migrations")
-	if err != nil {
-		return err
-	}
-	provider, err := goose.NewProvider(goose.DialectSQLite3, conn, files)
+	provider, err := migrator(ctx, conn)
 	if err != nil {
 		return err
 	}
 	_, err = provider.Up(ctx)
 	return err
+}
+
+// migrator refuses a file that has been through migrations that it does not know.
+func migrator(ctx context.Context, conn *sql.DB) (*goose.Provider, error) {
+	files, err := fs.Sub(migrations, "migrations")
+	if err != nil {
+		return nil, err
+	}
+	provider, err := goose.NewProvider(goose.DialectSQLite3, conn, files)
+	if err != nil {
+		return nil, err
+	}
+	current, known, err := provider.GetVersions(ctx)
+	if err == nil && current > known {
+		err = fmt.Errorf("a newer version of Belay wrote this database (its schema is %d, and this version knows %d); run that version, or restore a backup", current, known)
+	}
+	return provider, err
 }

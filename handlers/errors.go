@@ -9,6 +9,7 @@ import (
 
 	"github.com/gofiber/fiber/v2"
 
+	"belay/db"
 	"belay/internal/api"
 	"belay/views"
 )
@@ -73,6 +74,9 @@ func (s *Server) explain(c *fiber.Ctx, err error) *api.Error {
 	}
 	// The route, not the path, which may hold a secret link.
 	s.Log.Error("request failed", "method", c.Method(), "route", c.Route().Path, "error", err)
+	if db.IsDiskFull(err) {
+		return api.Errorf(api.Unavailable, "The server's disk is full, so this was not saved. Try again once its operator has made room.")
+	}
 	return api.Errorf(api.Internal, "Something went wrong in Belay. The server's log has the details.")
 }
 

@@ -14,6 +14,7 @@ import (
 	"belay/internal/api"
 	"belay/internal/commandlog"
 	"belay/internal/live"
+	"belay/internal/replica"
 	"belay/internal/work"
 )
 
@@ -30,6 +31,10 @@ type Server struct {
 	Log   *slog.Logger
 	// URL is the public address, with no slash at its end.
 	URL string
+	// MetricsToken opens /metrics. Without one there is no such page.
+	MetricsToken string
+	// Replica is nil when there is none.
+	Replica *replica.Replica
 
 	Commands *commandlog.Service
 	Accounts *accounts.Service
@@ -64,6 +69,8 @@ func (s *Server) Router() *fiber.App {
 	s.setupRoutes(r)
 	s.agentAPIRoutes(r)
 	s.commandRoutes(r)
+	s.operationRoutes(r)
+	s.serveMetrics(app)
 	s.agentRoutes(r)
 	return app
 }

@@ -67,6 +67,9 @@ func orgTabs(in access.OrgScope, current string) []tab {
 		{label: "People", href: in.Path("people")},
 		{label: "Activity", href: in.Path("activity")},
 	}
+	if in.IsAdmin() {
+		all = append(all, tab{label: "Server", href: in.Path("server")})
+	}
 	for i := range all {
 		all[i].isCurrent = all[i].label == current
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"belay/internal/client/connection"
+	"belay/internal/version"
 )
 
 const description = `Connects the coding agents on this machine to Belay: it guards their tool calls, holds risky ones for a person, logs what they run and gives them the team's tasks.
@@ -68,7 +69,7 @@ func run(args []string) error {
 	}
 	parser, err := kong.New(&commandLine{},
 		kong.Name("belay-agent"), kong.Description(description),
-		kong.Vars{"version": connection.Version()},
+		kong.Vars{"version": version.String()},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}))
 	if err != nil {
 		return err

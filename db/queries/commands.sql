@@ -24,3 +24,9 @@ SELECT id, name FROM agents WHERE project_id = ? ORDER BY name, id;
 
 -- name: OrgLogDays :one
 SELECT log_days FROM orgs WHERE id = ?;
+
+-- name: OrgPlans :many
+SELECT * FROM orgs ORDER BY slug;
+
+-- name: SetOrgPlan :exec
+UPDATE orgs SET log_days = ?, is_custom_allowed = ? WHERE id = ?;

@@ -18,12 +18,18 @@ import (
 	"belay/internal/accounts"
 	"belay/internal/commandlog"
 	"belay/internal/live"
+	"belay/internal/replica"
+	"belay/internal/version"
 	"belay/internal/work"
 	"belay/jobs"
 )
 
-// shutdownGrace is how long requests under way may take to finish.
-const shutdownGrace = 3 * time.Second
+const (
+	// shutdownGrace is how long requests under way may take to finish.
+	shutdownGrace = 2 * time.Second
+	// shutdownLimit bounds that and the last copy to the replica together.
+	shutdownLimit = 4 * time.Second
+)
 
 // Config is everything that differs between installations.
 type Config struct {
@@ -34,6 +40,9 @@ type Config struct {
 	Log   *slog.Logger
 	// Console is read by the operator: the first-run link goes there.
 	Console io.Writer
+	Replica replica.Config
+	// MetricsToken opens /metrics.
+	MetricsToken string
 }
 
 // App is a server that is ready to serve.
@@ -42,24 +51,28 @@ type App struct {
 	Router *fiber.App
 	Jobs   jobs.Loop
 	config Config
+	data   *data
 }
 
 // Open opens the database and wires the parts together.
 func Open(ctx context.Context, config Config) (*App, error) {
-	store, err := db.Open(ctx, config.DataDir, config.Clock)
+	data, err := openData(ctx, config)
 	if err != nil {
 		return nil, err
 	}
-	hub := live.NewHub()
+	store, hub := data.store, live.NewHub()
 	server := &handlers.Server{Store: store, Hub: hub, Log: config.Log, URL: config.URL}
+	server.Replica, server.MetricsToken = data.replica, config.MetricsToken
 	server.Commands = &commandlog.Service{Store: store, Hub: hub}
 	server.Work = &work.Service{Store: store, Hub: hub, Log: config.Log, URL: config.URL}
 	server.Accounts = &accounts.Service{Store: store, Hub: hub, Work: server.Work, URL: config.URL}
 
-	app := &App{Server: server, Router: server.Router(), config: config}
+	app := &App{Server: server, Router: server.Router(), config: config, data: data}
 	app.Jobs = jobs.Loop{}
-	if err := app.resume(ctx); err != nil {
-		return nil, errors.Join(err, store.Close())
+	if err := app.resume(ctx); db.IsDiskFull(err) {
+		config.Log.Error("the disk is full: pages can be read, but nothing can be saved", "error", err)
+	} else if err != nil {
+		return nil, errors.Join(err, data.close(ctx))
 	}
 	return app, nil
 }
@@ -92,7 +105,11 @@ func (a *App) Serve(ctx context.Context, listener net.Listener) error {
 		defer cancel()
 		serveErr = a.Router.Listener(listener)
 	})
+	a.Log.Info("serving", "address", listener.Addr().String(), "version", version.String(), "replica", a.Replica != nil)
 	<-ctx.Done()
+	a.Log.Info("shutting down")
+	closing, closed := context.WithTimeout(context.WithoutCancel(ctx), shutdownLimit)
+	defer closed()
 
 	// Streams and long polls end first, since shutdown waits for them.
 	a.Hub.Close()
@@ -102,5 +119,5 @@ func (a *App) Serve(ctx context.Context, listener net.Listener) error {
 	// The router has closed it already, unless ctx ended before the router began.
 	_ = listener.Close()
 	running.Wait()
-	return errors.Join(serveErr, a.Store.Close())
+	return errors.Join(serveErr, a.data.close(closing))
 }

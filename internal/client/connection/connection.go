@@ -11,6 +11,7 @@ import (
 	"belay/internal/client/remote"
 	"belay/internal/client/repo"
 	"belay/internal/client/spool"
+	"belay/internal/version"
 )
 
 // Record is what init decided. Nothing else writes it.
@@ -76,7 +77,7 @@ func (c *Connection) Refresh(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	identity, err := client.Hello(ctx, api.Hello{Program: c.Program, Version: Version()})
+	identity, err := client.Hello(ctx, api.Hello{Program: c.Program, Version: version.String()})
 	if err != nil {
 		return err
 	}

@@ -14,6 +14,7 @@ import (
 	"belay/internal/api"
 	"belay/internal/client/connection"
 	"belay/internal/client/conversation"
+	"belay/internal/version"
 )
 
 const instructions = "Belay is the team's task queue. Take a task with next_task, ask a person with ask_human, and deliver with report."
@@ -52,7 +53,7 @@ type Server struct {
 // back to the queue when its lease runs out.
 func (s *Server) Run(ctx context.Context, transport mcp.Transport) error {
 	s.id = conversation.NewID()
-	server := mcp.NewServer(&mcp.Implementation{Name: "belay", Title: "Belay", Version: connection.Version()}, &mcp.ServerOptions{Instructions: instructions})
+	server := mcp.NewServer(&mcp.Implementation{Name: "belay", Title: "Belay", Version: version.String()}, &mcp.ServerOptions{Instructions: instructions})
 	s.addTools(server)
 
 	ctx, cancel := context.WithCancel(ctx)

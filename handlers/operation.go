@@ -1,0 +1,19 @@
+package handlers
+
+import (
+	"github.com/gofiber/fiber/v2"
+
+	"belay/internal/access"
+	"belay/views"
+)
+
+func (s *Server) operationRoutes(r routes) {
+	r.org.Get("/server", s.inOrg(s.serverPage))
+}
+
+func (s *Server) serverPage(c *fiber.Ctx, in access.OrgScope) error {
+	if err := in.RequireAdmin("see how the server stands"); err != nil {
+		return err
+	}
+	return s.render(c, views.ServerStatus(in, s.Replica.Status(c.UserContext())))
+}
