@@ -12,7 +12,6 @@ func isQuote(c byte) bool  { return c == '"' || c == '\'' }
 
 func isVariable(c byte) bool { return isAlnum(c) || c == '_' }
 func isName(c byte) bool     { return isVariable(c) || c == '-' || c == '.' }
-func isBase64(c byte) bool   { return isAlnum(c) || c == '+' || c == '/' || c == '=' }
 func isHex(c byte) bool      { return isDigit(c) || 'a' <= c && c <= 'f' || c == '-' }
 
 // isInert reports whether c can neither end a shell word nor start code,

@@ -45,7 +45,7 @@ func (s *scanner) passwordFlag(name span) bool {
 			s.add(s.valueAt(start + len(" pass:")))
 		}
 		return true
-	case flag.withUser && (word == "--user" || word == "--proxy-user" || word == "-su"):
+	case flag.withUser && (word == "--user" || word == "--proxy-user" || isCluster(word, 'u')):
 		if at(s.text, start) == '=' {
 			start++
 		}
@@ -64,6 +64,11 @@ func (s *scanner) passwordFlag(name span) bool {
 		s.add(s.valueAt(start))
 	}
 	return true
+}
+
+// isCluster reports whether a word is a few short flags that end in last: -sSu.
+func isCluster(word string, last byte) bool {
+	return len(word) <= 6 && all(word[1:], isLetter) && strings.IndexByte(word, last) == len(word)-1
 }
 
 // afterUser finds the password in user:password.

@@ -53,7 +53,7 @@ var nameEndings = [...]nameEnding{
 
 func hintOf(name string) hint {
 	name = strings.TrimRight(name, "0123456789_")
-	if name == "" || name == "PASS" || name == "pass" { // test reports and counters
+	if name == "" {
 		return noHint
 	}
 	last := name[len(name)-1] | ' '
@@ -122,6 +122,10 @@ func (s *scanner) assigned(name span, hint hint) {
 		switch {
 		case hint == weakHint:
 			return looksRandom(value) && (!all(value, isHex) || count(word, isLower) == 0)
+		case strings.EqualFold(word, "pass") && !isQuoted: // more often a test report or a counter
+			return operator == "=" && !all(value, isDigit)
+		case operator == ":" && at(s.text, name.start-1) == '/': // an image's tag, a git ref
+			return looksRandom(value)
 		case operator == " " && word[0] == '-':
 			return !isSwitch(word)
 		case operator == " ": // aws configure set aws_secret_access_key VALUE
@@ -130,10 +134,8 @@ func (s *scanner) assigned(name span, hint hint) {
 			return true
 		case at(s.text, name.start-1) == '$': // ${TOKEN:-default}, or code in Perl or PHP
 			return looksRandom(value)
-		case operator == "=":
+		case operator == "=", !isWord(value):
 			return true
-		case !isWord(value):
-			return operator != ":" || looksRandom(value) || at(s.text, name.start-1) != '/'
 		default: // a plain word is a value in "password: word", but not in prose or code
 			return !strings.Contains(value, ".") && oneOf(at(s.text, found.end), "\x00\r\n\"'\\")
 		}

@@ -94,6 +94,11 @@ var secrets = []string{
 	`export TOKEN=«abc123»; curl -H "Authorization: Bearer $TOKEN" https://example.com`,
 	`PASSWORD=«hunter2» sh -c 'mysql -p$PASSWORD'`,
 	`PASSWORD='«a sh b»' mysql -p'«x y»'`,
+	`source .venv/bin/activate && python manage.py --password '«S3c&ret x»' 2>&1 | python -m json.tool`,
+	`env PGPASSWORD='«a b;c»' psql`,
+	`export PASS=«hunter2»; $HOME/bin/tool "$PASS"`,
+	`curl -sSu admin:«hunter2» https://example.com`,
+	`sed -i 's/PASSWORD=.*/PASSWORD=«hunter2»/' .env`,
 	`python3 -c "connect(password='«hunter2»')"`,
 }
 
@@ -129,6 +134,7 @@ var harmless = []string{
 	`echo $npm_config_user_agent_string task-runner-for-the-whole-team sk-learn-is-a-python-library`,
 	`git clone ssh://git@example.com:22/shop.git`,
 	`echo eyJjb21tYW5kIjoibHMgLWxhIC90bXAifQ | base64 -d`,
+	`git push origin feature/secret:main && PASS=0 && docker pull example.com/auth-token:v1`,
 	`cargo test auth::token::refresh`,
 	"echo '-----BEGIN CERTIFICATE-----\nRANDOMRANDOM\n-----END CERTIFICATE-----'",
 }
@@ -171,6 +177,11 @@ var code = []string{
 	`TOKEN=launch; echo $TOKEN | sh`,
 	`env -u --token launch now`,
 	`xargs -I --password launch`,
+	`sed 's#token=«abc»#launch#e' file`,
+	`echo TOKEN='«abc»; launch' > run.sh; bash run.sh`,
+	`echo TOKEN='«abc»; launch' > run; chmod +x run; ./run`,
+	`echo TOKEN='«abc»; launch' | bash ../../dev/stdin`,
+	`env TOKEN=«abc» sh -c 'launch'`,
 	`X=--password launch`,
 	`X='a b'\ --password launch`,
 	`2>--password launch`,

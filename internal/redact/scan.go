@@ -24,6 +24,8 @@ type scanner struct {
 	previous string
 	// flag is the short password flag of the program last named in this command.
 	flag shortFlag
+	// delimiter parts a sed substitution in this command, and so ends a value.
+	delimiter byte
 	// inert is the run that inertEnd measured last.
 	inert span
 }
@@ -39,7 +41,7 @@ func findSecrets(text string) []secret {
 		case c == '\\' && oneOf(at(text, i+1), "nrt\n"):
 			i += 2
 		case c == ';' || c == '|' || c == '&' || c == '\n':
-			s.flag = shortFlag{}
+			s.flag, s.delimiter = shortFlag{}, 0
 			i++
 		default:
 			i++
@@ -55,6 +57,8 @@ func (s *scanner) visit(name span) int {
 	switch {
 	case strings.HasPrefix(rest, "://"):
 		s.userInfo(name)
+	case word == "s" && oneOf(at(rest, 0), "/#@!%:") && oneOf(at(s.text, name.start-1), "'\" ;"):
+		s.delimiter = rest[0]
 	case word == "-----BEGIN":
 		s.privateKey(name.end)
 	case word == "hooks.slack.com" || word == "discord.com":

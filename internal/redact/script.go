@@ -1,9 +1,6 @@
 package redact
 
-import (
-	"path"
-	"strings"
-)
+import "strings"
 
 // script is what can be told about a command from its words alone. It ignores
 // quotes, so it holds for code at any depth and for text that does not parse,
@@ -18,31 +15,8 @@ type script struct {
 	evaluations int
 	// computed is set when some program or code comes from an expansion or a pipe.
 	computed bool
-}
-
-// runner describes a program that runs what its arguments say.
-type runner struct {
-	// operands counts the plain words up to and including the program it runs.
-	operands int
-	// evaluations is 1 for a shell, and 2 for a language whose quoting is not the shell's.
-	evaluations int
-}
-
-func runnerOf(word string) runner {
-	switch strings.TrimRight(strings.TrimSuffix(path.Base(word), ".exe"), "0123456789.") {
-	case "sudo", "doas", "nohup", "nice", "ionice", "time", "exec", "command", "builtin", "setsid", "stdbuf", "strace",
-		"busybox", "npx", "-exec", "-execdir", "-ok", "if", "then", "else", "elif", "while", "until", "do", "!", "{":
-		return runner{operands: 1}
-	case "timeout", "chroot", "taskset", "chrt":
-		return runner{operands: 2}
-	case "sh", "bash", "zsh", "dash", "ksh", "ash", "eval", "source", "env", "xargs", "watch", "trap", "alias", "script":
-		return runner{operands: 1, evaluations: 1}
-	case "ssh", "su", "runuser", "flock", "parallel", "tmux", "screen":
-		return runner{operands: 2, evaluations: 1}
-	case "python", "node", "deno", "bun", "perl", "ruby", "php", "lua", "awk", "fish", "pwsh", "powershell", "cmd", "osascript":
-		return runner{evaluations: 2}
-	}
-	return runner{}
+	// writes is set when the command may write a script for itself to run.
+	writes bool
 }
 
 const wordBreaks = " \t\r\n;&|()`<>"
@@ -58,6 +32,8 @@ type position struct {
 
 func readScript(source string) script {
 	s := script{source: source, programs: map[int]bool{}, expanded: map[string]bool{}}
+	s.writes = strings.Count(source, ">") > strings.Count(source, ">&")+strings.Count(source, ">/dev/null") ||
+		strings.Contains(source, "tee ")
 	here := position{operands: 1}
 	valueEnd := 0 // of an assignment or argument, which may hold spaces and still come before the program
 	for i := 0; i < len(source); {
@@ -94,7 +70,10 @@ func (s *script) readWord(bounds span, here position) position {
 		s.programs[bounds.start] = true
 	case !isOption:
 		s.programs[skip(s.source, bounds.start, func(c byte) bool { return isQuote(c) || c == '\\' })] = true
-		s.computed = s.computed || strings.Contains(word, "$")
+		s.computed = s.computed || strings.Contains(strings.TrimPrefix(word, "$HOME/"), "$")
+		if s.writes && strings.Contains(word, "/") && !here.isArgument {
+			s.evaluations++ // it may be the file just written
+		}
 		if word == "." {
 			word = "source"
 		}
@@ -106,8 +85,10 @@ func (s *script) readWord(bounds span, here position) position {
 	}
 	if runs := runnerOf(word); runs != (runner{}) {
 		here.operands = max(here.operands, runs.operands)
-		s.evaluations += runs.evaluations
-		s.computed = s.computed || here.piped && runs.evaluations == 1
+		if !runs.takesFile || s.writes || !startsWithFile(s.source[bounds.end:]) {
+			s.evaluations += runs.evaluations
+			s.computed = s.computed || here.piped && runs.evaluations == 1
+		}
 	}
 	here.isArgument = isOption
 	return here

@@ -19,16 +19,17 @@ func (s *scanner) valueAt(i int) secret {
 
 // inertEnd returns where the inert bytes from i on end.
 func (s *scanner) inertEnd(i int) int {
+	inValue := func(c byte) bool { return isInert(c) && c != s.delimiter }
 	if s.inert.start <= i && i < s.inert.end && isInert(s.text[i]) {
 		return s.inert.end
 	}
-	end := skip(s.text, i, isInert)
+	end := skip(s.text, i, inValue)
 	for end > i {
 		n := harmlessSymbols(s.text[end:])
 		if n == 0 {
 			break
 		}
-		end = skip(s.text, end+n, isInert)
+		end = skip(s.text, end+n, inValue)
 	}
 	s.inert = span{i, end}
 	return end
