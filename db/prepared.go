@@ -3,6 +3,7 @@ package db
 import (
 	"context"
 	"database/sql"
+	"errors"
 )
 
 // preparedConn is the writer's connection. It prepares each statement once,
@@ -23,6 +24,15 @@ func (c *preparedConn) prepared(query string) (*sql.Stmt, error) {
 		c.statements[query] = statement
 	}
 	return statement, err
+}
+
+// Close finishes the statements first. SQLite would otherwise stay open, and
+// leave the latest writes in the write-ahead log instead of the file.
+func (c *preparedConn) Close() (err error) {
+	for _, statement := range c.statements {
+		err = errors.Join(err, statement.Close())
+	}
+	return errors.Join(err, c.Conn.Close())
 }
 
 func (c *preparedConn) run(query string) error {
