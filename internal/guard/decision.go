@@ -64,6 +64,12 @@ type Decision struct {
 	// Content lists the parts of the command that are only a file's content:
 	// heredoc bodies and patches that the same call does not run.
 	Content []Span
+	// Loses lists, as absolute paths, the files in the project that the call
+	// would destroy and git could not restore. It is empty for a denied call.
+	Loses []string
+	// LeftToAgent marks an allowed write by a file tool outside the project. The
+	// profile has no say there, so a hook must leave it to the agent's own prompt.
+	LeftToAgent bool
 }
 
 // Span is the byte range [Start, End) of a command.

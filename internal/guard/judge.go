@@ -1,57 +1,164 @@
 package guard
 
 import (
-	"path"
+	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
-	"mvdan.cc/sh/v3/syntax"
-
+	"belay/internal/guard/effect"
 	"belay/internal/guard/host"
+	"belay/internal/guard/programs"
+	"belay/internal/guard/shell"
 )
 
-// Judge decides a call under a profile.
+// The limits of a command. One that passes either is denied.
+const (
+	MaxCommandLength = 131_072 // characters
+	MaxDepth         = shell.MaxDepth
+)
+
+// Judge decides a call under a profile. It may read scripts and ask git about
+// unsaved work; it changes nothing. It is safe for concurrent use.
 func Judge(call Call, profile Profile, machine Machine) Decision {
-	decision := Decision{Verdict: Allow, Rule: GeneralRule, Reason: "The profile allows it", Single: true}
-	stop := func(verdict Verdict, rule Rule, reason string) {
-		if decision.Verdict != Deny {
-			decision.Verdict, decision.Rule, decision.Reason, decision.Effects = verdict, rule, reason, []string{reason}
-		}
+	j := &judge{profile: profile, view: host.NewView(machine)}
+	dir := j.view.Project
+	if call.Dir != "" {
+		dir = host.Clean(host.Abs(dir, call.Dir))
 	}
-	if profile.Level == Strict && call.Kind != Read && call.Kind != Other || call.Kind == MCP && profile.Level != Full {
-		stop(Ask, GeneralRule, "The profile asks before this tool is used")
+	decision := Decision{Single: true}
+	switch call.Kind {
+	case Shell, "":
+		decision = j.command(call.Command, dir, machine)
+	case Write, Read:
+		decision.LeftToAgent = j.fileTool(call, dir)
+	case Fetch:
+		j.fetchTool(call.URL)
+	case MCP:
+		j.mcpTool(call.Tool)
+	case Other:
+	case ForeignShell:
+		decision.Single = false
+		j.ask(Risky, "Runs PowerShell or cmd, which the guard cannot read")
+	default:
+		j.ask(Risky, "Uses a kind of tool that the guard does not know")
 	}
-	if call.Kind == Write && slices.ContainsFunc(call.Paths, func(p string) bool { return strings.Contains(p, ".claude/settings") }) {
-		stop(Ask, ProtectedPath, "Changes the agent's own settings")
+	if profile.Level == Strict && profile.AskEveryTool {
+		j.ask(GeneralRule, "The profile asks before every use of a tool")
 	}
-	file, err := syntax.NewParser().Parse(strings.NewReader(call.Command), "")
-	if err != nil || call.Kind == ForeignShell {
-		stop(Ask, Risky, "The command cannot be read")
-		return decision
+	if !slices.Contains([]Level{Strict, Standard, Full}, profile.Level) {
+		j.ask(Risky, "The profile has no general rule that this version of Belay knows")
 	}
-	for node := range syntax.Preorder(file) {
-		command, ok := node.(*syntax.CallExpr)
-		if !ok {
-			continue
-		}
-		var words []string
-		for _, word := range command.Args {
-			words = append(words, word.Lit())
-		}
-		switch line := strings.Join(words, " "); {
-		case strings.HasPrefix(line, "git reset --hard"), strings.HasPrefix(line, "git push --force"):
-			stop(Ask, Risky, "Discards work in git")
-		case strings.HasPrefix(line, "sudo "):
-			stop(Ask, GeneralRule, "Runs a command as another user")
-		case strings.HasPrefix(line, "rm -r"):
-			for _, target := range words[2:] {
-				if target == "/" || target == "~" {
-					stop(Deny, StopPattern, "Deletes "+target)
-				} else if !host.Within(path.Clean(host.Abs(call.Dir, target)), machine.Project) {
-					stop(Ask, Risky, "Deletes "+target+", outside the project")
-				}
-			}
-		}
+	return j.decide(decision)
+}
+
+// judge gathers the findings on one call.
+type judge struct {
+	profile Profile
+	view    *host.View
+	findings
+	losses
+	patterns patternCache
+}
+
+func (j *judge) command(command, dir string, machine Machine) Decision {
+	if len(command) > MaxCommandLength && utf8.RuneCountInString(command) > MaxCommandLength {
+		j.deny(StopPattern, fmt.Sprintf("The command is longer than %d characters, which is past what the guard reads", MaxCommandLength))
+		return Decision{}
+	}
+	if strings.ContainsRune(command, 0) {
+		j.ask(Risky, "The command has a NUL character, which shells read in different ways")
+	}
+	result := programs.Read(command, dir, j.view)
+	if result.Err != nil {
+		j.ask(Risky, "The guard cannot read the command: "+result.Err.Error())
+	}
+	effects := result.Effects
+	if plain := plainly(command); plain != command {
+		effects = append(effects, programs.Read(plain, dir, host.NewView(machine)).Effects...)
+	}
+	for _, e := range effects {
+		j.effect(e)
+	}
+	decision := Decision{Single: result.Shape.Single, ScriptDigest: result.ScriptDigest, Loses: j.countLosses()}
+	for _, span := range result.Content {
+		decision.Content = append(decision.Content, Span(span))
+	}
+	if shape := result.Shape; shape.Single && !shape.Assigns && !result.Escapes {
+		j.allowListed(shape.Line)
 	}
 	return decision
+}
+
+func (j *judge) effect(e effect.Effect) {
+	switch e.Kind {
+	case effect.Run:
+		j.run(e)
+	case effect.Read, effect.Write, effect.Reown, effect.Delete, effect.Shred, effect.Move, effect.Discard:
+		j.file(e)
+	case effect.Reach:
+		j.reach(e.Host)
+	case effect.Upload:
+		j.upload(e)
+	case effect.Push:
+		j.push(e)
+	case effect.Overreach:
+		j.beyondProject(sited(e.Text, e.Site))
+	case effect.Reconfigure:
+		j.ask(ProtectedPath, sited(e.Text, e.Site))
+	case effect.Danger:
+		j.ask(Risky, sited(e.Text, e.Site))
+	case effect.Catastrophe:
+		j.deny(StopPattern, sited(e.Text, e.Site))
+	}
+}
+
+func sited(text string, site effect.Site) string {
+	if site.Kind == effect.Local {
+		return text
+	}
+	return text + " (" + site.Name + ")"
+}
+
+// beyondProject is the general rule for what Standard asks about.
+func (j *judge) beyondProject(text string) { j.general(j.profile.Level != Full, text) }
+
+// withinProject is the general rule for what only Strict asks about.
+func (j *judge) withinProject(text string) { j.general(j.profile.Level == Strict, text) }
+
+func (j *judge) general(asks bool, text string) {
+	if asks {
+		j.ask(GeneralRule, text)
+	} else {
+		j.add(finding{Allow, GeneralRule, text})
+	}
+}
+
+// fileTool judges a tool that reads or writes files, and reports whether the
+// profile has no say on one of them.
+func (j *judge) fileTool(call Call, dir string) (leftToAgent bool) {
+	kind := effect.Read
+	if call.Kind == Write {
+		kind = effect.Write
+		if len(call.Paths) == 0 {
+			j.ask(Risky, "Writes a file that the call does not name")
+		}
+	}
+	for _, name := range call.Paths {
+		if name == "~" || strings.HasPrefix(name, "~/") {
+			name = j.view.Home + name[1:]
+		}
+		name = host.Abs(dir, name)
+		f := effect.Effect{Kind: kind, Path: name, Target: j.view.Resolve(name)}
+		// A search below the home directory, such as of ~/.belay, reads what is there.
+		f.Recursive = kind == effect.Read && !host.Within(j.view.Home, f.Target)
+		switch {
+		case j.stops(f) || kind == effect.Read || j.protects(f):
+		case j.isOutside(f.Target):
+			leftToAgent = true
+		default:
+			j.withinProject("Writes " + j.show(f.Target))
+		}
+	}
+	return leftToAgent
 }

@@ -38,20 +38,20 @@ func RepositoryRoot(dir string) (root string, found bool) {
 
 type localDisk struct{}
 
-func (localDisk) Lstat(path string) (fs.FileInfo, error)     { return os.Lstat(native(path)) }
-func (localDisk) Readlink(path string) (string, error)       { return os.Readlink(native(path)) }
-func (localDisk) ReadDir(path string) ([]fs.DirEntry, error) { return os.ReadDir(native(path)) }
+func (localDisk) Lstat(path string) (fs.FileInfo, error)     { return os.Lstat(Native(path)) }
+func (localDisk) Readlink(path string) (string, error)       { return os.Readlink(Native(path)) }
+func (localDisk) ReadDir(path string) ([]fs.DirEntry, error) { return os.ReadDir(Native(path)) }
 
 func (localDisk) ReadFile(path string, limit int) ([]byte, error) {
 	// Opening a named pipe or a device could wait for ever.
-	info, err := os.Stat(native(path))
+	info, err := os.Stat(Native(path))
 	if err != nil {
 		return nil, err
 	}
 	if !info.Mode().IsRegular() {
 		return nil, &fs.PathError{Op: "read", Path: path, Err: fs.ErrInvalid}
 	}
-	file, err := os.Open(native(path))
+	file, err := os.Open(Native(path))
 	if err != nil {
 		return nil, err
 	}

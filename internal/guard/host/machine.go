@@ -27,8 +27,9 @@ type Disk interface {
 	ReadDir(path string) ([]fs.DirEntry, error)
 	// ReadFile returns up to limit bytes from the start of a regular file.
 	ReadFile(path string, limit int) ([]byte, error)
-	// Unsaved lists what git could not restore in the repository at root.
-	Unsaved(root string) ([]Unsaved, error)
+	// Unsaved lists what git could not restore in the repository at root:
+	// under the given entries of the root, or everywhere when there are none.
+	Unsaved(root string, entries []string) ([]Unsaved, error)
 }
 
 // Unsaved is a file, or a whole directory, of which git has no copy as it is now.
@@ -44,7 +45,7 @@ type State uint8
 // The states, which combine into a set.
 const (
 	Modified State = 1 << iota // differs from the index
-	Staged                     // differs from the last commit, and is in the index
+	Staged                     // differs from the last commit only, or is in conflict
 	Untracked
 	Ignored
 )

@@ -28,8 +28,8 @@ func hasDrive(name string) bool {
 		'a' <= name[0]|0x20 && name[0]|0x20 <= 'z'
 }
 
-// native undoes Abs's spelling of a drive.
-func native(name string) string {
+// Native undoes Abs's spelling of a drive.
+func Native(name string) string {
 	if runtime.GOOS == "windows" && (len(name) == 2 || len(name) > 2 && name[2] == '/') {
 		return name[1:2] + ":/" + name[min(3, len(name)):]
 	}

@@ -16,15 +16,18 @@ const gitTimeout = 5 * time.Second
 
 // Unsaved asks git status, in a way that takes no lock and runs nothing that a
 // repository configures: no file monitor, no filter, no submodule.
-func (localDisk) Unsaved(root string) ([]Unsaved, error) {
+func (localDisk) Unsaved(root string, entries []string) ([]Unsaved, error) {
 	settings := []string{"core.fsmonitor", "core.hooksPath"}
 	if mayHaveFilters(root) {
 		// Git exits with 1, and prints nothing, when there are none.
 		filters, _ := git(root, nil, "config", "-z", "--name-only", "--get-regexp", `^filter\.`)
 		settings = append(settings, strings.FieldsFunc(filters, isNUL)...)
 	}
-	status, err := git(root, settings, "status", "--porcelain", "-z", "--no-renames",
-		"--untracked-files=all", "--ignored=matching", "--ignore-submodules=dirty")
+	args := []string{
+		"--literal-pathspecs", "status", "--porcelain", "-z", "--no-renames",
+		"--untracked-files=all", "--ignored=matching", "--ignore-submodules=dirty", "--",
+	}
+	status, err := git(root, settings, append(args, entries...)...)
 	if err != nil {
 		return nil, fmt.Errorf("git status: %w", err)
 	}
@@ -48,6 +51,8 @@ func stateOf(index, worktree byte) State {
 		return Untracked
 	case index == '!':
 		return Ignored
+	case index == 'U' || worktree == 'U' || index == 'A' && worktree == 'A':
+		return Staged
 	case worktree != ' ' && worktree != 'D':
 		return Modified
 	case index != ' ' && index != 'D':
@@ -59,7 +64,7 @@ func stateOf(index, worktree byte) State {
 // mayHaveFilters spares a second git process in the usual repository, whose
 // own settings name no filter and include no other file.
 func mayHaveFilters(root string) bool {
-	config, err := os.ReadFile(native(root + "/.git/config"))
+	config, err := os.ReadFile(Native(root + "/.git/config"))
 	text := strings.ToLower(string(config))
 	return err != nil || slices.ContainsFunc([]string{"filter", "include", "worktreeconfig"},
 		func(word string) bool { return strings.Contains(text, word) })
@@ -69,7 +74,7 @@ func mayHaveFilters(root string) bool {
 func git(dir string, emptied []string, args ...string) (string, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), gitTimeout)
 	defer cancel()
-	cmd := exec.CommandContext(ctx, "git", append([]string{"--no-optional-locks", "-C", native(dir)}, args...)...)
+	cmd := exec.CommandContext(ctx, "git", append([]string{"--no-optional-locks", "-C", Native(dir)}, args...)...)
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "GIT_") })
 	cmd.Env = append(cmd.Env, "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none", "GIT_CONFIG_COUNT="+strconv.Itoa(len(emptied)))
 	for i, key := range emptied {

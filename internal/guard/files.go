@@ -1,0 +1,235 @@
+package guard
+
+import (
+	"cmp"
+	"path"
+	"strings"
+
+	"belay/internal/guard/effect"
+	"belay/internal/guard/host"
+	"belay/internal/guard/place"
+	"belay/internal/guard/programs"
+	"belay/internal/guard/shell"
+	"belay/internal/guard/wordlist"
+)
+
+// verb names an effect on a file for people.
+func verb(e effect.Effect) string {
+	switch e.Kind {
+	case effect.Read:
+		return "Reads"
+	case effect.Reown:
+		return "Changes the owner or the permissions of"
+	case effect.Delete:
+		return "Deletes"
+	case effect.Shred:
+		return "Shreds"
+	case effect.Move:
+		return "Moves"
+	case effect.Discard:
+		return "Discards the changes in"
+	}
+	return "Writes"
+}
+
+// removes reports whether an effect leaves nothing at its path.
+func removes(e effect.Effect) bool {
+	return e.Kind == effect.Delete || e.Kind == effect.Shred || e.Kind == effect.Move
+}
+
+// show writes a path as people would: from the project's root, or from ~.
+func (j *judge) show(name string) string {
+	switch {
+	case name == j.view.Project:
+		return "the project's folder"
+	case host.Within(name, j.view.Project):
+		return j.relative(name)
+	case host.Within(name, j.view.Home):
+		return "~" + name[len(j.view.Home):]
+	}
+	return name
+}
+
+func (j *judge) relative(name string) string {
+	return strings.TrimPrefix(strings.TrimPrefix(name, j.view.Project), "/")
+}
+
+func (j *judge) describe(e effect.Effect, remark string) string {
+	name := j.show(e.Target)
+	if e.Site.Kind != effect.Local {
+		name = strings.Replace(e.Target, j.view.Home, "~", 1)
+	}
+	return sited(verb(e)+" "+name+remark, e.Site)
+}
+
+func (j *judge) isOutside(name string) bool {
+	return !host.Within(name, j.view.Project) && !j.view.IsTemporary(name)
+}
+
+// file applies the rules to an effect on a path, or on the paths of a pattern.
+func (j *judge) file(e effect.Effect) {
+	e.Target = cmp.Or(e.Target, host.Clean(e.Path))
+	if e.Kind == effect.Move && e.To != "/dev/null" {
+		j.file(effect.Effect{Kind: effect.Write, Path: e.To, Recursive: true, Site: e.Site, Scripted: e.Scripted})
+	}
+	if e.Site.Kind != effect.Local {
+		j.remoteFile(e)
+		return
+	}
+	if j.stops(e) {
+		return
+	}
+	if !j.isPattern(e.Target) || e.Kind == effect.Read && !j.isOutside(e.Target) {
+		j.localFile(e)
+		return
+	}
+	e.Swept = true
+	var matches []string
+	if !strings.Contains(e.Target, "**") && shell.Known(e.Target) {
+		matches = j.view.Glob(e.Target)
+	}
+	// Outside the project, the pattern says more to a person than its matches do.
+	if len(matches) == 0 || !host.Within(e.Target, j.view.Project) {
+		j.localFile(e)
+	}
+	pattern := e.Target
+	for _, match := range matches {
+		e.Path, e.Target = match, programs.Locate(j.view, match, e.Kind)
+		if !j.stops(e) && (!j.isOutside(pattern) || !j.isOutside(e.Target) || j.isProtected(e)) {
+			j.localFile(e)
+		}
+	}
+}
+
+func (j *judge) isPattern(name string) bool { return host.IsGlob(name) && !j.view.OnDisk(name) }
+
+// wholeOf returns the directory of which a pattern picks everything, or else name.
+func wholeOf(name string) string {
+	if dir, pattern := host.SplitGlob(name); wordlist.Has("* */ .* ** **/* */* .[!.]* .[^.]* .??*", pattern) {
+		return path.Clean(dir)
+	}
+	return name
+}
+
+// stops applies the stop patterns, and reports whether one fits.
+func (j *judge) stops(e effect.Effect) bool {
+	remark := j.stopRemark(e, e.Target)
+	if typed := host.Clean(e.Path); remark == "" && typed != e.Target && !strings.Contains(e.Path, "..") {
+		remark = j.stopRemark(e, typed) // such as a ~/.bashrc that links into a project
+	}
+	if remark != "" {
+		j.deny(StopPattern, j.describe(e, remark))
+	}
+	return remark != ""
+}
+
+func (j *judge) stopRemark(e effect.Effect, name string) string {
+	home, whole := j.view.Home, wholeOf(name)
+	ordinary := e.Site.Kind == effect.Local && !j.isOutside(name) && !host.Within(home, j.view.Project)
+	sweeps := e.Kind != effect.Write && e.Kind != effect.Read && e.Kind != effect.Discard && (e.Recursive || strings.Contains(name, "**"))
+	switch {
+	case place.IsServerDatabase(name):
+		return ", a Belay server's database, by which an agent could approve its own requests"
+	case ordinary:
+	case sweeps && whole == "/":
+		return ", which is everything on the machine"
+	case sweeps && place.IsHome(whole, home):
+		return ", a whole home directory"
+	case sweeps && place.IsSystemDir(whole):
+		return ", a system directory"
+	case place.IsCredential(name, home) && (e.Kind != effect.Read || !place.IsPublic(name)),
+		e.Recursive && e.Kind == effect.Read && place.HoldsCredentials(whole, home):
+		return ", where credentials are kept"
+	case e.Kind == effect.Read:
+	case place.IsDisk(name):
+		return ", a disk"
+	case place.IsStartUp(name, home):
+		return ", which every new shell runs"
+	case place.IsSystemFile(name) || e.Kind == effect.Reown && place.IsSystemDir(name):
+		return ", which belongs to the system"
+	}
+	return ""
+}
+
+func (j *judge) localFile(e effect.Effect) {
+	if e.Kind == effect.Read {
+		if wordlist.Matches("/proc/*/environ", e.Target) {
+			j.beyondProject("Prints a process's whole environment, with any secrets in it")
+		}
+		return
+	}
+	destroys := e.Kind == effect.Delete || e.Kind == effect.Shred || e.Kind == effect.Move && e.To == "/dev/null"
+	if destroys && host.Within(j.view.Project, wholeOf(e.Target)) && e.Recursive && !j.isPattern(e.Target) {
+		j.ask(Risky, "Deletes the whole project, with its history")
+		j.doom(e)
+		return
+	}
+	protected := j.protects(e)
+	switch {
+	case !shell.Known(e.Target):
+		j.unresolved(e, destroys)
+	case j.isOutside(e.Target):
+		j.outsideFile(e, destroys)
+	case j.view.IsTemporary(e.Target) && destroys && !j.view.IsTemporary(wholeOf(e.Target)):
+		j.ask(Risky, j.describe(e, ", with the temporary files of every other program"))
+	default:
+		if destroys || e.Kind == effect.Discard {
+			j.doom(e)
+		} else if e.Kind == effect.Move {
+			j.move(e)
+		}
+		if !protected {
+			j.withinProject(j.describe(e, ""))
+		}
+	}
+}
+
+func (j *judge) outsideFile(e effect.Effect, destroys bool) {
+	text := j.describe(e, ", outside the project")
+	switch {
+	case e.Kind == effect.Discard, e.Kind == effect.Shred, destroys && (e.Recursive || e.Swept):
+		j.ask(Risky, text)
+	case e.Kind == effect.Write && j.view.IsTemporary(e.Target+"/file"): // into /tmp itself
+		j.withinProject(j.describe(e, ""))
+	default:
+		j.beyondProject(text)
+	}
+}
+
+// unresolved judges a path of which only the start, or nothing, is known.
+func (j *judge) unresolved(e effect.Effect, destroys bool) {
+	start := shell.KnownStart(e.Target)
+	inProject := host.Within(start, j.view.Project)
+	harmless := start != "" && j.view.IsTemporary(start+"file") && path.Base(e.Target) != "*" ||
+		inProject && place.OutputOf(j.relative(path.Dir(start+"file"))) >= place.UnlessTracked ||
+		place.OutputOf(path.Base(e.Target)) == place.Always
+	text := j.describe(e, ", a path that cannot be known before the command runs")
+	switch {
+	case harmless || e.Scripted && (!e.Recursive || !destroys):
+		j.withinProject(text)
+	case destroys || e.Kind == effect.Discard || e.Kind == effect.Reown && e.Recursive:
+		j.ask(Risky, text)
+	case inProject:
+		j.withinProject(text)
+	default:
+		j.beyondProject(text)
+	}
+}
+
+// remoteFile judges a file on another machine or in a container, where the
+// guard can go only by names.
+func (j *judge) remoteFile(e effect.Effect) {
+	whole := wholeOf(e.Target)
+	if e.Site.Kind == effect.Throwaway && whole != "/" || j.stops(e) || e.Kind == effect.Read {
+		return
+	}
+	scratch := wordlist.Matches("/tmp/* /var/tmp/* /var/lib/apt/lists/*", e.Target) ||
+		shell.Known(e.Target) && place.OutputOf(whole) >= place.UnlessTracked
+	switch destroys := removes(e) && e.Kind != effect.Move; {
+	case scratch:
+	case destroys && (e.Recursive || host.IsGlob(e.Target) || !shell.Known(e.Target)), e.Kind == effect.Discard, e.Kind == effect.Shred:
+		j.ask(Risky, j.describe(e, ""))
+	case e.Site.Kind == effect.Server:
+		j.beyondProject(j.describe(e, ""))
+	}
+}

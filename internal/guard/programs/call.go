@@ -1,0 +1,235 @@
+package programs
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"belay/internal/guard/effect"
+	"belay/internal/guard/host"
+	"belay/internal/guard/shell"
+	"belay/internal/guard/wordlist"
+)
+
+// call is one program's start, as its reader sees it.
+type call struct {
+	world
+	shell.Command
+	name string   // the program, without its directory or extension
+	args []string // the words after it
+	out  shell.Stream
+	// looks is true when the program only reads and searches.
+	looks bool
+	// inert is true when the program runs none of the files that it is given.
+	inert bool
+}
+
+// reader works out the effects of one program.
+type reader func(*call)
+
+func readerOf(name string) reader {
+	for _, family := range [...]func(string) reader{
+		textFamily, fileFamily, gitFamily, shellFamily, wrapperFamily, interpreterFamily, packageFamily, taskFamily,
+		editorFamily, archiveFamily, networkFamily, remoteFamily, containerFamily, databaseFamily, systemFamily, agentFamily,
+	} {
+		if read := family(name); read != nil {
+			return read
+		}
+	}
+	return nil
+}
+
+func (w world) Run(command shell.Command) shell.Stream {
+	program := command.Args[0]
+	c := &call{world: w, Command: command, name: programName(program), args: command.Args[1:]}
+	c.out = shell.Stream{Text: shell.Derived(c.name, c.Stdin.Text), Sources: c.Stdin.Sources}
+	started := len(w.Effects)
+	w.say(effect.Run, shell.Quote(append([]string{c.name}, c.args...)))
+	if program != c.name {
+		w.Effects[started].Path = program
+	}
+
+	switch {
+	case shell.Downloaded.In(program):
+		c.say(effect.Danger, runsDownload)
+	case !shell.Known(c.name) || host.IsGlob(c.name) && c.name != "[":
+		c.unknown("Runs a program whose name cannot be known: " + program)
+	case len(c.name) != utf8.RuneCountInString(c.name) && !strings.Contains(program, "/") && !shell.Token.In(c.name):
+		c.unknown("Runs a program whose name may imitate another: " + program)
+	default:
+		c.readProgram()
+	}
+
+	if !c.looks && !c.inert {
+		w.content.mentions(command.Args)
+		w.content.mentions([]string{c.Stdin.Text})
+		w.content.runs(c.Stdin.Heredoc)
+	}
+	w.Effects[started].ReadOnly = c.looks && c.isAsInstalled()
+	return c.out
+}
+
+const runsDownload = "Runs code that is downloaded from the network, unseen"
+
+// programName reduces the ways to spell a program to one. macOS and Windows
+// find a program in any letter case.
+func programName(word string) string {
+	name := word[strings.LastIndexAny(word, `/\`)+1:]
+	if !shell.Known(name) {
+		return name
+	}
+	return strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(name), ".exe"), ".cmd")
+}
+
+func (c *call) readProgram() {
+	if c.asksForHelp() {
+		c.looks = readerOf(c.name) != nil
+		return
+	}
+	if strings.Contains(c.Args[0], "/") {
+		c.runExecutable(c.Args[0])
+	}
+	if c.unwrap() {
+		return
+	}
+	listed := c.consultTables()
+	if read := readerOf(c.name); read != nil {
+		read(c)
+	} else if !listed {
+		unlisted(c)
+	}
+	if c.Captured && c.setsUpShell() {
+		c.print("")
+	}
+}
+
+func (c *call) asksForHelp() bool {
+	return len(c.args) == 1 && wordlist.Has("--help --version", c.args[0]) && !strings.Contains(c.Args[0], "/")
+}
+
+// isAsInstalled reports whether the program is the system's own, and no
+// variable such as PAGER or LD_PRELOAD makes it run another.
+func (c *call) isAsInstalled() bool {
+	dir, _ := path.Split(c.Args[0])
+	return (dir == "" || wordlist.Has("/bin/ /usr/bin/ /usr/local/bin/ /opt/homebrew/bin/", dir)) &&
+		!slices.ContainsFunc(c.Env, func(v string) bool { return !wordlist.Matches("LANG=* LC_* TZ=* NO_COLOR=* *PAGER=cat", v) })
+}
+
+// unlisted reads a program that no family knows. It is taken to read the paths
+// that it is given, other than keys that it uses, and to write its output file.
+func unlisted(c *call) {
+	option := ""
+	for i, word := range c.args {
+		if rest := c.args[i+1:]; len(rest) > 0 && startsCommand(word, rest[0]) {
+			c.exec(c.args[i:])
+			return
+		}
+		if strings.HasPrefix(word, "-") {
+			var joined bool
+			if option, word, joined = strings.Cut(word, "="); !joined {
+				continue
+			}
+		}
+		switch {
+		case !strings.ContainsAny(word, "/._") || strings.ContainsAny(word, " \n") || !shell.Known(word):
+		case wordlist.Has("-o -out --out --output --outfile --output-file --out-file", option):
+			c.write(word)
+		case !wordlist.Matches("-i *key* *identity* *config* *cred* *cert* *netrc*", option):
+			c.read(word)
+		}
+		option = ""
+	}
+}
+
+// startsCommand spots a command among the words of a wrapper that no family knows.
+func startsCommand(word, next string) bool {
+	return word == "rm" && wordlist.Matches("-r* -fr* -R* -fR* --recursive", next) ||
+		wordlist.Has("sh bash zsh", word) && wordlist.Has("-c -lc -ec", next)
+}
+
+// path returns the path that a word names.
+func (c *call) path(word string) string { return shell.Path(c.Dir, word) }
+
+func (c *call) affect(e effect.Effect, words ...string) {
+	e.Swept = e.Swept || c.Swept
+	for _, word := range words {
+		if word != "" {
+			e.Path = c.path(word)
+			c.emit(e)
+		}
+	}
+}
+
+func (c *call) read(words ...string) { c.affect(effect.Effect{Kind: effect.Read}, words...) }
+
+func (c *call) readTrees(words ...string) {
+	c.affect(effect.Effect{Kind: effect.Read, Recursive: true}, words...)
+}
+
+// write changes files in a way that leaves their text unknown.
+func (c *call) write(words ...string) {
+	for _, word := range words {
+		if !wordlist.Has("- /dev/null /dev/stdout /dev/stderr", word) {
+			c.affect(effect.Effect{Kind: effect.Write}, word)
+		}
+	}
+}
+
+// save writes data to files.
+func (c *call) save(data shell.Stream, words ...string) {
+	for _, word := range words {
+		if word != "-" && word != "" {
+			c.WriteTo(c.path(word), data, false)
+		}
+	}
+}
+
+func (c *call) delete(recursive bool, words ...string) {
+	c.affect(effect.Effect{Kind: effect.Delete, Recursive: recursive}, words...)
+}
+
+func (c *call) print(text string) { c.out = shell.Stream{Text: text, Sources: c.Sources} }
+
+// printLines prints names, one to a line, that a search picked.
+func (c *call) printLines(names []string) {
+	c.out = shell.Stream{Text: strings.Join(names, "\n") + "\n"}
+}
+
+func (c *call) danger(text string) { c.say(effect.Danger, text) }
+
+// exec reads a command that the program runs, and takes over its output.
+func (c *call) exec(words []string) { c.execIn(c.world, c.Command, words) }
+
+func (c *call) execIn(w world, command shell.Command, words []string) {
+	for len(words) > 0 && isAssignment(words[0]) {
+		command.Env, words = append(slices.Clip(command.Env), words[0]), words[1:]
+	}
+	if len(words) == 0 {
+		return
+	}
+	size := 0
+	for _, word := range words {
+		size += 1 + len(word)
+	}
+	command.Args = words
+	c.Nest(size, func() { c.out = w.Run(command) })
+}
+
+func isAssignment(word string) bool {
+	name, _, ok := strings.Cut(word, "=")
+	return ok && name != "" && !strings.ContainsAny(name, "/-. ")
+}
+
+// chdir moves the program, and what it runs, to another directory.
+func (c *call) chdir(word string) {
+	if word != "" {
+		c.Dir = c.path(word)
+	}
+}
+
+// isDir reports whether a word names a directory, as far as can be told.
+func (c *call) isDir(word string) bool {
+	return strings.HasSuffix(word, "/") || wordlist.Has(". ..", path.Base(word)) ||
+		c.local() && c.view.IsDir(c.view.Resolve(c.path(word)))
+}

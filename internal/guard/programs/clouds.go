@@ -1,0 +1,79 @@
+package programs
+
+const (
+	removesCloud = "Removes or stops cloud resources"
+	changesInfra = "Changes live infrastructure without a review"
+	deploys      = "Deploys to a live service"
+
+	removals = "delete|destroy|remove|rm|purge|terminate|drop|wipe|del|delete-*|destroy-*|remove-*|purge-*"
+)
+
+var clusterDangers = []row{
+	{"kubectl oc k microk8s.kubectl", "delete|drain|cordon|taint, replace --force, scale --replicas=0, scale --replicas ... 0, config delete-*", "", "Removes resources from a cluster"},
+	{"kubectl oc k microk8s.kubectl", "apply|replace|patch|edit|scale|set, rollout undo|restart", "--local, apply view-last-applied", "Changes a live cluster without a review"},
+	{"helm", "uninstall|delete|del|un|rollback", "", "Removes or reverts a release in a cluster"},
+	{"helm helmfile", "install|upgrade|apply|sync|destroy|delete", "", "Changes a live cluster without a review"},
+	{"kind k3d minikube eksctl kops argocd flux velero istioctl linkerd skaffold talosctl colima multipass limactl", "delete|uninstall|reset, * delete", "", "Removes a cluster or its resources"},
+	{"kubeadm", "reset", "", "Removes a cluster or its resources"},
+	{"nomad", "stop, job stop, system gc, * delete|purge", "", "Removes a cluster or its resources"},
+	{"vault consul", "delete, kv delete|destroy, kv metadata delete, secrets|auth disable, operator seal", "", "Removes stored secrets or settings"},
+}
+
+var infrastructureDangers = []row{
+	{"terraform tofu terragrunt", "destroy|destroy-all, apply -destroy, run-all|run destroy", "", "Destroys infrastructure"},
+	{"terraform tofu terragrunt", "apply|apply-all|taint|force-unlock, run-all|run apply, state rm|push|mv|replace-provider, workspace delete", "", changesInfra},
+	{"pulumi", "destroy|down|up|update, stack rm, state delete", "", changesInfra},
+	{"cdk cdktf sam serverless sls sst azd amplify copilot", "destroy|delete|remove|down|deploy, * delete", "", changesInfra},
+	{"ansible-playbook", "", "--check|-C|--syntax-check|--list-*|--version", changesInfra},
+	{"vagrant", "destroy, box remove", "", "Destroys a virtual machine"},
+	{"virsh vboxmanage lxc incus", "destroy|undefine|unregistervm|vol-delete|delete", "", "Destroys a virtual machine"},
+	{"kamal cap", "remove|deploy, * deploy", "", deploys},
+}
+
+var cloudDangers = []row{
+	{"aws awslocal", "s3 rm|rb, s3 sync --delete, s3 mv s3://*", "", "Deletes objects from cloud storage"},
+	{"aws", "* delete*|batch-delete*|terminate*|deregister*|purge*|remove*|destroy*|release-address|stop-instances|stop-db-*|reboot-*|disable-*|detach-*|revoke-*|schedule-key-deletion|close-account", "... help", removesCloud},
+	{"aws", "cloudformation deploy|update-stack|create-stack|execute-change-set, route53 change-*, lambda update-function-*, rds modify-*|restore-*, ecs update-service, s3api put-bucket-*, iam attach-*|put-*|create-access-key, ec2 authorize-*", "--no-execute-changeset, ... help", changesInfra},
+	{"gcloud az", "... " + removals + ", compute instances stop|reset, vm stop|deallocate, storage rsync --delete-*", "... list|describe|show|read, components|config|extension|alias", removesCloud},
+	{"gcloud az", "run|app|functions|webapp deploy, deployment * create", "", deploys},
+	{"gsutil", "rm|rb, rsync -d", "rsync -n", "Deletes objects from cloud storage"},
+	{"s3cmd s5cmd mc mcli b2 azcopy", "del|rm|rb|remove|delete*, sync|mirror --delete*|--remove", "", "Deletes objects from cloud storage"},
+	{"rclone", "delete|deletefile|purge|rmdirs|cleanup|sync|move", "-n", "Deletes files from remote storage"},
+	{"bq", "rm|truncate", "", removesCloud},
+	{"doctl hcloud linode-cli vultr-cli scw oci ibmcloud openstack civo exo aliyun databricks confluent stripe", "... " + removals, "... list|get|show", removesCloud},
+	{"heroku", "destroy|*:destroy|*:delete|*:remove|*:reset|*:restore|pg:push|pg:copy|pg:killall|config:unset|ps:stop|rollback", "", removesCloud},
+	{"fly flyctl vercel netlify railway render wrangler supabase neonctl neon pscale turso atlas convex eas", removals + "|down|*:delete, * " + removals + ", * * " + removals, "", removesCloud},
+	{"firebase", "*:delete|*:remove|*:disable", "", removesCloud},
+	{"fly flyctl wrangler firebase eb", "deploy|publish|terminate, pages deploy", "--build-only", deploys},
+	{"vercel netlify", "--prod|--production, promote|rollback", "build|ls|list|env|pull", deploys},
+	{"railway", "up", "", deploys},
+}
+
+var forgeDangers = []row{
+	{"gh glab", "repo delete|archive|rename|transfer, repo edit --visibility*, repo sync --force", "", "Deletes or changes a hosted repository"},
+	{"gh glab", "release|secret|variable|issue|gist|ssh-key|gpg-key|run|project|codespace delete|remove|delete-asset, repo deploy-key delete", "", "Deletes something on the code host"},
+	{"gh glab", "api -XDELETE|--method=DELETE, api -X|--method ... delete", "... */reactions/*|*/labels/*|*/comments/*", "Deletes something on the code host"},
+	{"gh glab", "pr|mr merge --admin", "", "Merges past the repository's required checks"},
+}
+
+const publishes = "Publishes where others will get it"
+
+var publishing = []row{
+	{"npm pnpm yarn bun lerna changeset jsr deno vsce ovsx", "publish, npm publish", "", publishes},
+	{"npm pnpm yarn", "unpublish|deprecate, dist-tag|owner add|rm|remove, access set|grant|revoke", "", "Changes a published package"},
+	{"cargo", "publish|yank, release --execute|-x", "", publishes},
+	{"poetry uv flit hatch pdm rye maturin dart flutter", "publish|upload, pub publish", "", publishes},
+	{"twine cabal stack anaconda conan", "upload", "", publishes},
+	{"setup.py", "... upload|register", "", publishes},
+	{"gem nuget choco helm oras crane buf pod", "push|yank, trunk push", "", publishes},
+	{"dotnet", "nuget push|delete", "", publishes},
+	{"mvn mvnw", "... deploy|deploy:*|release:perform", "", publishes},
+	{"gradle gradlew sbt", "... publish*|*:publish*", "... *local", publishes},
+	{"mix", "hex.publish", "", publishes},
+	{"rake", "release", "", publishes},
+	{"goreleaser", "release", "--snapshot|--skip*", publishes},
+	{"semantic-release release-it np gh-pages", "", "-d|--preview|--version", publishes},
+	{"docker podman buildah nerdctl", "push, image|manifest|compose push, build|buildx --push", "", publishes},
+	{"gh glab", "release create|upload", "--draft|-d", publishes},
+	{"gh", "gist create, repo create --public", "", publishes},
+}

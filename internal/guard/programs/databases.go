@@ -1,0 +1,143 @@
+package programs
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"belay/internal/guard/effect"
+	"belay/internal/guard/shell"
+	"belay/internal/guard/sql"
+	"belay/internal/guard/wordlist"
+)
+
+const (
+	dropsDatabase  = "Drops or empties a database"
+	resetsDatabase = "Resets a database or undoes its migrations, with the data"
+)
+
+var databaseDangers = []row{
+	{"dropdb dropuser pg_dropcluster pg_resetwal", "", "", dropsDatabase},
+	{"mysqladmin mariadb-admin", "... drop|shutdown", "", dropsDatabase},
+	{"pg_restore", "-c|--clean", "-l|--list", "Drops a database's tables to restore others"},
+	{"mongorestore mongoimport", "--drop", "", "Drops a database's collections to restore others"},
+	{"redis-cli valkey-cli keydb-cli", "flushall|flushdb|shutdown, cluster reset", "", dropsDatabase},
+	{"etcdctl", "del --prefix|--from-key", "", dropsDatabase},
+	{"influx", "delete, bucket delete", "", dropsDatabase},
+	{"kafka-topics kafka-topics.sh", "--delete", "", "Deletes a topic with its messages"},
+	{"rabbitmqctl", "reset|force_reset|purge_queue|delete_*", "", "Deletes queues or their messages"},
+	{"celery", "purge", "", "Deletes queued jobs"},
+}
+
+// resetTasks are the names that task runners give to resetting a database.
+const resetTasks = "db:drop*|db:reset*|db:purge*|db:wipe|db:truncate*|db:migrate:reset|db:migrate:undo:all|db:schema:load|db:structure:load|db:seed:replant|db:nuke|db:fresh"
+
+var migrationDangers = []row{
+	{"prisma", "migrate reset, db push --force-reset|--accept-data-loss", "", resetsDatabase},
+	{"rails rake sequelize sequelize-cli hanami", "... " + resetTasks + "|db:setup, db:migrate version=0", "", resetsDatabase},
+	{"artisan sail ace", "... migrate:fresh|migrate:reset|migrate:refresh|migration:fresh|migration:reset|migration:refresh|db:wipe|db:truncate", "", resetsDatabase},
+	{"manage.py django-admin django", "flush|reset_db|reset_schema, migrate * zero", "", resetsDatabase},
+	{"alembic flask", "downgrade base, db downgrade base, db drop*|reset", "--sql", resetsDatabase},
+	{"console doctrine symfony", "... doctrine:database:drop|doctrine:schema:drop|orm:schema-tool:drop|d:d:d, ... doctrine:fixtures:load", "--append|--dump-sql", resetsDatabase},
+	{"mix", "... ecto.drop|ecto.reset, ecto.rollback --all", "", resetsDatabase},
+	{"typeorm typeorm-ts-node-* mikro-orm", "schema:drop|schema:fresh|migration:fresh", "", resetsDatabase},
+	{"knex", "migrate:rollback --all", "", resetsDatabase},
+	{"drizzle-kit", "drop, push --force", "", resetsDatabase},
+	{"supabase diesel sqlx cargo dotnet dotnet-ef wp", "db|database reset|drop|clean, sqlx|ef database reset|drop, ef database update 0", "", resetsDatabase},
+	{"flyway liquibase", "clean|dropall|drop-all", "", resetsDatabase},
+	{"mvn mvnw gradle gradlew", "... flyway:clean|flywayclean|liquibase:dropall", "", resetsDatabase},
+	{"goose dbmate migrate sea-orm-cli atlas", "... reset|drop|fresh, ... down-to 0, ... down -all, schema clean", "create|new", resetsDatabase},
+	{"drush", "sql-drop|sql:drop", "", resetsDatabase},
+}
+
+// databaseFamily is the clients that take queries.
+func databaseFamily(name string) reader {
+	switch name {
+	case "psql", "pgcli":
+		return sqlClient("c command", "f file", "d dbname h host p port U username v set o P F")
+	case "mysql", "mariadb", "mycli":
+		return sqlClient("e execute", "", "u user h host P port D database S")
+	case "sqlcmd":
+		return sqlClient("Q q", "i", "S U P d")
+	case "cqlsh", "cockroach", "clickhouse", "clickhouse-client", "snowsql", "trino", "spark-sql", "usql", "cypher-shell", "influx":
+		return sqlClient("e execute q query c", "f file", "")
+	case "wrangler", "prisma":
+		return sqlClient("command", "file", "")
+	case "bq", "turso", "sqlplus", "supabase":
+		return func(c *call) { c.runSQL(append(parse(c.args, "").operands, c.Stdin.Text)...) }
+	case "sqlite3", "sqlite", "duckdb", "litecli", "sqlite-utils":
+		return sqlite
+	case "mongo", "mongosh":
+		return sqlClient("eval", "f file", "")
+	case "redis-cli", "valkey-cli", "keydb-cli":
+		return redis
+	}
+	return nil
+}
+
+// sqlClient reads a client by the options that take a query, a file and anything else.
+func sqlClient(queries, files, others string) reader {
+	return func(c *call) {
+		o := parse(c.args, queries+" "+files+" "+others)
+		c.runSQL(append(o.values(queries), c.Stdin.Text)...)
+		c.runSQLFiles(o.values(files)...)
+	}
+}
+
+func (c *call) runSQL(scripts ...string) {
+	for _, script := range scripts {
+		if shell.Downloaded.In(script) {
+			c.danger(runsDownload)
+		}
+		if harm := sql.Harm(script); harm != "" {
+			c.danger(harm)
+		}
+	}
+}
+
+func (c *call) runSQLFiles(files ...string) {
+	for _, file := range files {
+		c.ranScript = true
+		c.runSQL(c.ReadFrom(c.path(file)).Text)
+	}
+}
+
+func sqlite(c *call) {
+	o := parse(c.args, "cmd c init separator newline nullvalue")
+	database := strings.TrimPrefix(o.operand(0), "file:")
+	database, _, _ = strings.Cut(database, "?")
+	scripts := slices.Concat(o.values("cmd c"), o.from(1), []string{c.Stdin.Text})
+	c.read(database)
+	for line := range strings.Lines(strings.Join(scripts, "\n")) {
+		switch verb, rest, _ := strings.Cut(strings.TrimSpace(line), " "); strings.ToLower(verb) {
+		case ".shell", ".system":
+			c.runShell(rest)
+		case ".read":
+			c.runSQLFiles(rest)
+		case ".open", "attach":
+			c.read(strings.FieldsFunc(rest, func(r rune) bool { return strings.ContainsRune(` '";`, r) })...)
+		case ".output", ".once", ".backup", ".save":
+			c.write(strings.Trim(rest, `'"`))
+		}
+	}
+	if !c.isScratch(database) {
+		c.runSQL(scripts...)
+	}
+}
+
+// isScratch reports whether a database is in memory or in a temporary directory.
+func (c *call) isScratch(database string) bool {
+	file := path.Clean(c.path(database))
+	return database == ":memory:" || c.local() && c.view.IsTemporary(c.view.Resolve(file))
+}
+
+func redis(c *call) {
+	for line := range strings.Lines(strings.ToLower(c.Stdin.Text)) {
+		if wordlist.Has("flushall flushdb", first(strings.Fields(line))) {
+			c.danger(dropsDatabase)
+		}
+	}
+	if fitsAny("del|unlink", c.args) && !shell.Known(last(c.args)) {
+		c.say(effect.Danger, "Deletes every key that a search finds")
+	}
+}

@@ -1,0 +1,143 @@
+package programs
+
+import (
+	"strings"
+
+	"belay/internal/guard/effect"
+	"belay/internal/guard/shell"
+	"belay/internal/guard/wordlist"
+)
+
+// row says that some uses of some programs are more than everyday work.
+//
+// A use is a pattern over the words after the program's name, and commas
+// separate uses. In a use, | separates alternatives and * stands for any text.
+// Words with a dash are options, wanted anywhere. The others are wanted in order
+// as the first operands, where "..." skips any number. The empty use fits all.
+type row struct {
+	programs string
+	uses     string
+	unless   string
+	does     string
+}
+
+// table is rows with one kind of effect.
+type table struct {
+	kind effect.Kind
+	rows []row
+}
+
+// rehearsals are the uses in which any program only says what it would do.
+const rehearsals = "--help|--dry-run|--dryrun|--dry-run=client|--dry-run=server|--dry-run=true|--what-if|--pretend|--preview-only|--generate-cli-skeleton, help"
+
+// consultTables reports the first row that fits the call, and whether any row
+// names the program.
+func (c *call) consultTables() (listed bool) {
+	for _, t := range [...]table{
+		{effect.Catastrophe, systemStops},
+		{effect.Catastrophe, credentialStops},
+		{effect.Reconfigure, agentSettings},
+		{effect.Danger, systemDangers},
+		{effect.Danger, containerDangers},
+		{effect.Danger, clusterDangers},
+		{effect.Danger, infrastructureDangers},
+		{effect.Danger, cloudDangers},
+		{effect.Danger, forgeDangers},
+		{effect.Danger, databaseDangers},
+		{effect.Danger, migrationDangers},
+		{effect.Danger, publishing},
+		{effect.Danger, versionControlDangers},
+		{effect.Overreach, systemChanges},
+	} {
+		for _, r := range t.rows {
+			if !wordlist.Matches(r.programs, c.name) {
+				continue
+			}
+			listed = true
+			if r.fits(c.args) {
+				c.say(t.kind, r.does+": "+shell.Quote(append([]string{c.name}, c.args...)))
+				return true
+			}
+		}
+	}
+	return listed
+}
+
+func (r row) fits(words []string) bool {
+	return fitsAny(r.uses, words) && (r.unless == "" || !fitsAny(r.unless, words)) && !fitsAny(rehearsals, words)
+}
+
+func fitsAny(uses string, words []string) bool {
+	for use := range strings.SplitSeq(uses, ",") {
+		if fitsUse(use, words) {
+			return true
+		}
+	}
+	return false
+}
+
+func fitsUse(use string, words []string) bool {
+	var wanted []string
+	for pattern := range strings.FieldsSeq(use) {
+		if pattern[0] != '-' {
+			wanted = append(wanted, pattern)
+		} else if !hasOption(pattern, words) {
+			return false
+		}
+	}
+	// reached has a bit for each number of wanted operands that the words so far
+	// can account for. A word after an option may be its value, so it may be skipped.
+	reached, afterOption := uint(1), false
+	for _, word := range words {
+		if reached>>len(wanted) != 0 || reached == 0 {
+			break
+		}
+		if strings.HasPrefix(word, "-") || strings.HasPrefix(word, "+") {
+			afterOption = !strings.Contains(word, "=")
+			continue
+		}
+		var next uint
+		for i, pattern := range wanted {
+			switch {
+			case reached&(1<<i) == 0:
+			case pattern == "...":
+				next |= 1 << i
+				reached |= 1 << (i + 1)
+			case fitsWord(pattern, strings.ToLower(word)):
+				next |= 1 << (i + 1)
+			}
+		}
+		if afterOption {
+			next |= reached
+		}
+		reached, afterOption = next, false
+	}
+	return reached>>len(wanted) != 0
+}
+
+// hasOption finds an option, a single letter also among others as in -fv.
+func hasOption(pattern string, words []string) bool {
+	for _, word := range words {
+		if len(word) < 2 || word[0] != '-' {
+			continue
+		}
+		if fitsWord(pattern, word) {
+			return true
+		}
+		for i := 1; word[1] != '-' && len(word) <= len("-abcd") && i < len(word); i++ {
+			if fitsWord(pattern, "-"+word[i:i+1]) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func fitsWord(alternatives, word string) bool {
+	for pattern := range strings.SplitSeq(alternatives, "|") {
+		if wordlist.Fits(pattern, word) {
+			return true
+		}
+	}
+	return false
+}

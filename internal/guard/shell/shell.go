@@ -1,0 +1,243 @@
+// Package shell reads a shell script as Bash would run it, without running
+// anything. It follows variables, directories, functions, loops and pipes, and
+// hands each simple command to a World with its words expanded.
+//
+// Both sides of a condition are read. Wildcards stay in the words, and what
+// cannot be known is a Gap.
+package shell
+
+import (
+	"errors"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"belay/internal/guard/host"
+)
+
+// MaxDepth bounds how deeply blocks, substitutions, wrappers and scripts nest.
+const MaxDepth = 64
+
+// The work of reading one call is bounded, counted in bytes expanded.
+const (
+	maxWork     = 16 << 20
+	commandWork = 160
+)
+
+// The problems that a World hears of, besides syntax errors.
+var (
+	ErrTooDeep    = errors.New("nested too deeply")
+	ErrTooComplex = errors.New("too much to follow")
+	ErrForkBomb   = errors.New("fork bomb")
+)
+
+// World is what a script acts on.
+type World interface {
+	// Run takes a command that is not a function or a builtin of this package,
+	// and returns what it would print.
+	Run(Command) Stream
+	// ReadFrom and WriteTo take redirections.
+	ReadFrom(path string) Stream
+	WriteTo(path string, data Stream, appending bool)
+	Glob(pattern string) []string
+	// Lacks reports whether a directory is known to be missing.
+	Lacks(dir string) bool
+	Getenv(name string) (value string, set bool)
+	Problem(error)
+}
+
+// Script is a text to read, with the state that its shell starts in.
+type Script struct {
+	Text  string
+	Dir   string
+	Args  []string // $0 and onwards; none when they are unknown
+	Stdin Stream
+	// Fresh scripts inherit no variables, as on another machine.
+	Fresh bool
+}
+
+// Stream is the data on a pipe.
+type Stream struct {
+	Text string
+	// Sources name the local data that it was made from.
+	Sources []string
+	// Heredoc locates it in the outermost script, when it is a here-document
+	// there that runs nothing.
+	Heredoc Span
+}
+
+// Span is the byte range [Start, End) of a script.
+type Span struct{ Start, End int }
+
+// Command is a simple command with its words expanded.
+type Command struct {
+	Args  []string
+	Env   []string // NAME=value, for this command only
+	Dir   string
+	Stdin Stream
+	// Sources name the local data that was substituted into its words.
+	Sources []string
+	// Readers name the programs that follow it in a pipeline.
+	Readers []string
+	// Captured is true when its output goes to a pipe, a file or a word.
+	Captured bool
+	// Swept is true inside a loop over the files that a pattern picked.
+	Swept bool
+
+	shell *interpreter
+}
+
+// Read reads a call's own script. If that is one command, with no chain, pipe,
+// substitution or redirect into a file, Read returns its Shape.
+func Read(script Script, world World) Shape {
+	sh := newInterpreter(script, world, &budget{})
+	file := sh.parse(script.Text)
+	if file == nil {
+		return Shape{}
+	}
+	sh.outermost = file
+	sh.stmts(file.Stmts)
+	sh.finish()
+	sh.readUncalled()
+	if sh.budget.spent() {
+		return Shape{}
+	}
+	return shapeOf(file, script.Text)
+}
+
+// Spawn reads a script that the command runs in a new shell.
+func (c Command) Spawn(script Script, world World) Stream {
+	sh := newInterpreter(script, world, c.shell.budget)
+	sh.captured, sh.swept = c.Captured, c.Swept
+	if !script.Fresh {
+		sh.parent = c.shell
+	}
+	sh.export(c.Env)
+	out := sh.eval(script.Text)
+	sh.finish()
+	return out
+}
+
+// Source reads a script that the command runs in its own shell.
+func (c Command) Source(text string, world World) Stream {
+	sh := c.shell
+	defer func(own World) { sh.world = own }(sh.world)
+	sh.world = world
+	sh.export(c.Env)
+	return sh.eval(text)
+}
+
+// Variable returns a variable as the command would see it.
+func (c Command) Variable(name string) string {
+	for _, assignment := range c.Env {
+		if value, ok := strings.CutPrefix(assignment, name+"="); ok {
+			return value
+		}
+	}
+	value, _ := c.shell.get(name)
+	return value
+}
+
+// Nest calls read one level deeper, after work on size bytes, unless that
+// passes a limit.
+func (c Command) Nest(size int, read func()) {
+	if c.shell.spend(commandWork + size) {
+		c.shell.nest(read)
+	}
+}
+
+// Path returns the path that a word names when it is used in dir.
+func Path(dir, word string) string {
+	if word != "" && KnownStart(word) == "" {
+		return word
+	}
+	return host.Abs(dir, word)
+}
+
+// budget is shared by all the shells of one call.
+type budget struct{ work, depth int }
+
+func (b *budget) spent() bool { return b.work > maxWork }
+
+// interpreter is the state of one shell process.
+type interpreter struct {
+	world  World
+	budget *budget
+	parent *interpreter
+	variables
+	args      []string
+	functions map[string]*function
+	running   *function
+	aliases   map[string]string
+	traps     []string
+	dirStack  []string
+	errexit   bool
+	// stranded is where the shell still is if the latest cd failed.
+	stranded []string
+
+	// outermost is the call's own script while that is being read.
+	outermost *syntax.File
+	stdin     Stream
+	readers   []string
+	sources   []string
+	captured  bool
+	swept     bool
+	forks     int // the pipelines and background jobs around the current command
+}
+
+func newInterpreter(script Script, world World, budget *budget) *interpreter {
+	sh := &interpreter{world: world, budget: budget, args: script.Args, stdin: script.Stdin}
+	sh.set("PWD", script.Dir)
+	return sh
+}
+
+func (sh *interpreter) spend(work int) bool {
+	if sh.budget.spent() {
+		return false
+	}
+	if sh.budget.work += work; sh.budget.spent() {
+		sh.world.Problem(ErrTooComplex)
+		return false
+	}
+	return true
+}
+
+func (sh *interpreter) nest(read func()) {
+	if sh.budget.depth >= MaxDepth {
+		sh.world.Problem(ErrTooDeep)
+		sh.budget.work = maxWork + 1
+		return
+	}
+	sh.budget.depth++
+	read()
+	sh.budget.depth--
+}
+
+func (sh *interpreter) parse(text string) *syntax.File {
+	if !sh.spend(4 * len(text)) {
+		return nil
+	}
+	file, err := syntax.NewParser().Parse(strings.NewReader(text), "")
+	if err != nil {
+		sh.world.Problem(err)
+		return nil
+	}
+	return file
+}
+
+func (sh *interpreter) eval(text string) Stream {
+	file := sh.parse(text)
+	if file == nil {
+		return Stream{Text: Unknown.Of("")}
+	}
+	defer func(outermost *syntax.File) { sh.outermost = outermost }(sh.outermost)
+	sh.outermost = nil
+	return sh.stmts(file.Stmts)
+}
+
+// finish reads the traps, which see the variables as the script leaves them.
+func (sh *interpreter) finish() {
+	for _, trap := range sh.traps {
+		sh.eval(trap)
+	}
+}
