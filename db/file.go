@@ -31,8 +31,8 @@ func Existing(dir string) (string, error) {
 	return Path(dir)
 }
 
-// Claim keeps a second server off the data directory until it is closed or the process ends.
-func Claim(dir string) (io.Closer, error) {
+// Reserve keeps a second server off the data directory until it is closed or the process ends.
+func Reserve(dir string) (io.Closer, error) {
 	path, err := Path(dir)
 	if err != nil {
 		return nil, err

@@ -45,12 +45,12 @@ func TestANewerDatabaseIsRefused(t *testing.T) {
 
 func TestOnlyOneServerClaimsADirectory(t *testing.T) {
 	dir := t.TempDir()
-	first, err := Claim(dir)
+	first, err := Reserve(dir)
 	must(t, err)
-	_, err = Claim(dir)
+	_, err = Reserve(dir)
 	wantError(t, err, "another Belay server is already running on "+dir)
 	must(t, first.Close())
-	second, err := Claim(dir)
+	second, err := Reserve(dir)
 	must(t, err)
 	must(t, second.Close())
 }

@@ -9,6 +9,52 @@ import (
 	"belay/internal/guard"
 )
 
+type Approval struct {
+	ID            ID
+	ProjectID     ID
+	AgentID       ID
+	TaskID        ID
+	State         api.ApprovalState
+	Reach         string
+	DeciderID     ID
+	Decider       string
+	SpentBy       string
+	IsAhead       bool
+	LeavesAt      Time
+	CreatedAt     Time
+	ExpiresAt     Time
+	DecidedAt     Time
+	Fingerprint   string
+	Rule          guard.Rule
+	Kind          guard.Kind
+	Tool          string
+	ChangeDigest  string
+	ChangeFiles   int64
+	ChangeAdded   int64
+	ChangeRemoved int64
+	ChangeBytes   int64
+	ScopeKey      string
+	IsSingle      bool
+	DeclineReason string
+	Reason        string
+	EffectList    Strings
+	Purpose       string
+	Dir           string
+	ScopeLabel    string
+	Command       string
+}
+
+type Claim struct {
+	ID           ID
+	TaskID       ID
+	AgentID      ID
+	Conversation string
+	Ending       string
+	IsFailed     bool
+	StartedAt    Time
+	EndsAt       Time
+}
+
 type CommandLog struct {
 	ID         ID
 	ProjectID  ID
@@ -36,6 +82,64 @@ type CommandLog struct {
 	Command    string
 }
 
+type Document struct {
+	ID        ID
+	ProjectID ID
+	Kind      string
+	Version   int64
+	UpdatedAt Time
+	UpdatedBy string
+	Title     string
+	Path      string
+	Body      string
+}
+
+type Feed struct {
+	ID         ID
+	TaskID     ID
+	Kind       string
+	Actor      string
+	AgentID    ID
+	IsExternal bool
+	SubjectID  ID
+	Field      string
+	OldValue   string
+	NewValue   string
+	CreatedAt  Time
+	Body       string
+}
+
+type File struct {
+	ID         ID
+	ProjectID  ID
+	TaskID     ID
+	QuestionID ID
+	DocumentID ID
+	Name       string
+	Size       int64
+	CreatedAt  Time
+}
+
+type Grant struct {
+	ID        ID
+	ProjectID ID
+	TaskID    ID
+	OwnerID   ID
+	ScopeKey  string
+	Label     string
+	GrantedBy string
+	CreatedAt Time
+}
+
+type Note struct {
+	ID        ID
+	ProjectID ID
+	Version   int64
+	UpdatedAt Time
+	UpdatedBy string
+	Body      string
+}
+
 type Org struct {
 	ID              ID
 	Slug            string
@@ -56,11 +160,73 @@ type Project struct {
 	CreatedAt        Time
 }
 
+type QuestionRow struct {
+	ID            ID
+	ProjectID     ID
+	TaskID        ID
+	State         api.QuestionState
+	IsBlocking    bool
+	IsFileWanted  bool
+	IsExternal    bool
+	CreatedAt     Time
+	SettledAt     Time
+	SettledBy     string
+	OptionList    Strings
+	Body          string
+	Answer        string
+	TaskNumber    int64
+	TaskTitle     string
+	Agent         string
+	AddressedTo   string
+	AddresseeList Strings
+}
+
 type Role struct {
 	ID        ID
 	ProjectID ID
 	Name      string
 	IsManager bool
+}
+
+type Task struct {
+	ID            ID
+	ProjectID     ID
+	Number        int64
+	Status        api.Status
+	Priority      Priority
+	Type          string
+	RoleID        ID
+	AssigneeID    ID
+	AgentID       ID
+	IsRework      bool
+	IsExternal    bool
+	Version       int64
+	CreatedAt     Time
+	UpdatedAt     Time
+	Title         string
+	BlockedReason string
+	Branch        string
+	PullRequest   string
+	Description   string
+}
+
+type TaskRow struct {
+	ID            ID
+	ProjectID     ID
+	Number        int64
+	Status        api.Status
+	Priority      Priority
+	Type          string
+	Title         string
+	RoleID        ID
+	AssigneeID    ID
+	UpdatedAt     Time
+	BlockedReason string
+	Role          string
+	Assignee      string
+	AssigneeEmail string
+	Agent         string
+	OpenBlockers  string
 }
 
 type User struct {

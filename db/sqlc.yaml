@@ -23,8 +23,9 @@ sql:
           - { column: "*.*_list", go_type: { type: Strings } }
 
           - { column: projects.level, go_type: belay/internal/guard.Level }
-          - { column: "tasks.status", go_type: belay/internal/api.Status }
-          - { column: questions.state, go_type: belay/internal/api.QuestionState }
+          - { column: "task*.priority", go_type: { type: Priority } }
+          - { column: "task*.status", go_type: belay/internal/api.Status }
+          - { column: "question*.state", go_type: belay/internal/api.QuestionState }
           - { column: approvals.state, go_type: belay/internal/api.ApprovalState }
           - { column: approvals.kind, go_type: belay/internal/guard.Kind }
           - { column: approvals.rule, go_type: belay/internal/guard.Rule }

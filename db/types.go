@@ -71,3 +71,11 @@ func (s *Strings) Scan(src any) error {
 	}
 	return json.Unmarshal([]byte(text.String), s)
 }
+
+// Priority orders the queue: the lowest is taken first.
+type Priority int64
+
+// PriorityNames are the priorities' names, by value.
+var PriorityNames = []string{"urgent", "high", "normal", "low"}
+
+func (p Priority) String() string { return PriorityNames[p] }

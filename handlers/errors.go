@@ -102,7 +102,7 @@ func (s *Server) showFormAgain(c *fiber.Ctx, failure *api.Error) error {
 	if from == "" || s.isCrossSite(c) {
 		return errNoForm
 	}
-	c.Locals(refusalKey{}, &views.Refusal{Action: c.Path(), Typed: typed, Message: failure.Message, Field: failure.Field})
+	c.Locals(refusalKey{}, &views.Refusal{Error: failure, Action: c.Path(), Typed: typed})
 	path, query, _ := strings.Cut(from, "?")
 	c.Method(fiber.MethodGet)
 	c.Path(path)

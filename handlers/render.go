@@ -52,7 +52,8 @@ func (s *Server) addSidebar(c *fiber.Ctx, page *views.Page, who *visitor) error 
 		return err
 	}
 	page.Orgs = orgs
-	return nil
+	page.Counts, err = s.Inbox.Count(c.UserContext(), who.projects, page.Project)
+	return err
 }
 
 func isHTMX(c *fiber.Ctx) bool { return c.Get("HX-Request") != "" }
@@ -81,6 +82,14 @@ func (s *Server) goTo(c *fiber.Ctx, path, notice string) error {
 // goBack is goTo the page that the form stands on.
 func (s *Server) goBack(c *fiber.Ctx, notice string) error {
 	return s.goTo(c, cmp.Or(localPath(formOf(c).Get(views.FromField)), "/"), notice)
+}
+
+// backUnless ends a form whose operation returned err.
+func (s *Server) backUnless(c *fiber.Ctx, err error, notice string) error {
+	if err != nil {
+		return err
+	}
+	return s.goBack(c, notice)
 }
 
 // localPath returns path if it stays on this site, and otherwise nothing.

@@ -12,7 +12,9 @@ import (
 	"belay/db"
 	"belay/internal/accounts"
 	"belay/internal/api"
+	"belay/internal/approvals"
 	"belay/internal/commandlog"
+	"belay/internal/inbox"
 	"belay/internal/live"
 	"belay/internal/replica"
 	"belay/internal/work"
@@ -36,9 +38,11 @@ type Server struct {
 	// Replica is nil when there is none.
 	Replica *replica.Replica
 
-	Commands *commandlog.Service
-	Accounts *accounts.Service
-	Work     *work.Service
+	Commands  *commandlog.Service
+	Accounts  *accounts.Service
+	Work      *work.Service
+	Approvals *approvals.Service
+	Inbox     *inbox.Service
 }
 
 // routes are the places that a route can be registered in.
@@ -62,12 +66,20 @@ func (s *Server) Router() *fiber.App {
 		IdleTimeout:                  idleTimeout,
 		ErrorHandler:                 s.showError,
 	})
+	app.Server().HeaderReceived = s.bodyLimit
 	app.Use(recover.New(recover.Config{EnableStackTrace: true}), s.protect)
 
 	r := routes{site: app, project: app.Group("/p/:org/:project"), org: app.Group("/o/:org"), api: app.Group(api.Prefix)}
 	s.siteRoutes(r)
 	s.setupRoutes(r)
 	s.agentAPIRoutes(r)
+	s.taskAPIRoutes(r)
+	s.approvalAPIRoutes(r)
+	s.taskRoutes(r)
+	s.questionRoutes(r)
+	s.approvalRoutes(r)
+	s.documentRoutes(r)
+	s.fileRoutes(r)
 	s.commandRoutes(r)
 	s.operationRoutes(r)
 	s.serveMetrics(app)

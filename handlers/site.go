@@ -16,8 +16,12 @@ func (s *Server) siteRoutes(r routes) {
 	r.site.Get("/healthz", s.health)
 }
 
-func (s *Server) needsYou(c *fiber.Ctx, _ *visitor) error {
-	return s.render(c, views.Welcome(""))
+func (s *Server) needsYou(c *fiber.Ctx, who *visitor) error {
+	piles, err := s.Inbox.Gather(c.UserContext(), who.projects)
+	if err != nil {
+		return err
+	}
+	return s.render(c, views.NeedsYou(piles))
 }
 
 func (s *Server) health(c *fiber.Ctx) error {

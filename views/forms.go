@@ -31,6 +31,12 @@ type option struct {
 	hint string
 }
 
+// inPlace adds to attrs what makes htmx post a form, once however often it is submitted.
+func inPlace(action, class string, attrs templ.Attributes) templ.Attributes {
+	attrs["class"], attrs["hx-post"], attrs["hx-sync"] = class, action, "drop"
+	return attrs
+}
+
 type refusedKey struct{}
 
 // insideForm lets the controls of the form with this action find what was

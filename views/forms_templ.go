@@ -45,7 +45,7 @@ func form(action, class string) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = postForm(action, templ.Attributes{"class": class, "hx-post": action, "hx-sync": "drop"}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = postForm(action, inPlace(action, class, templ.Attributes{})).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -90,7 +90,7 @@ func uploadForm(action, class string) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = postForm(action, templ.Attributes{"class": class, "hx-post": action, "hx-sync": "drop", "enctype": "multipart/form-data", "hx-config": "timeout:0"}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = postForm(action, inPlace(action, class, templ.Attributes{"enctype": "multipart/form-data", "hx-config": "timeout:0"})).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

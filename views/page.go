@@ -13,6 +13,8 @@ import (
 
 	"belay/db"
 	"belay/internal/access"
+	"belay/internal/api"
+	"belay/internal/inbox"
 	"belay/internal/live"
 )
 
@@ -35,20 +37,14 @@ type Page struct {
 	Projects []access.Scope
 	// Project is the one that the sidebar shows, if the person has any.
 	Project *access.Scope
-	Counts  Counts
-}
-
-// Counts are the sidebar's numbers of what waits.
-type Counts struct {
-	NeedsYou, InReview, Questions, Approvals int64
+	Counts  inbox.Counts
 }
 
 // Refusal is a form that came back with an error.
 type Refusal struct {
-	Action  string
-	Typed   url.Values
-	Message string
-	Field   string
+	*api.Error
+	Action string
+	Typed  url.Values
 }
 
 type pageKey struct{}

@@ -29,8 +29,9 @@ CREATE TABLE tasks (
     UNIQUE (project_id, number)
 ) STRICT;
 CREATE INDEX tasks_queue ON tasks (project_id, is_rework, priority, number) WHERE status = 'queued';
+CREATE INDEX tasks_open ON tasks (project_id, number) WHERE status NOT IN ('done', 'cancelled');
 CREATE INDEX tasks_by_status ON tasks (project_id, status, number);
-CREATE INDEX tasks_by_assignee ON tasks (assignee_id, status) WHERE assignee_id IS NOT NULL;
+CREATE INDEX tasks_by_assignee ON tasks (assignee_id, project_id, status, number) WHERE assignee_id IS NOT NULL;
 
 CREATE VIRTUAL TABLE task_words USING fts4(content="tasks", title, description, tokenize=unicode61);
 -- +goose StatementBegin
@@ -54,6 +55,24 @@ CREATE TABLE blockers (
     PRIMARY KEY (task_id, blocker_id)
 ) STRICT;
 CREATE INDEX blockers_by_blocker ON blockers (blocker_id);
+
+-- A task as lists show it.
+CREATE VIEW task_rows AS
+SELECT tasks.id, tasks.project_id, tasks.number, tasks.status, tasks.priority, tasks.type, tasks.title,
+       tasks.role_id, tasks.assignee_id, tasks.updated_at, tasks.blocked_reason,
+       CAST(coalesce(roles.name, '') AS TEXT) AS role,
+       CAST(coalesce(users.name, '') AS TEXT) AS assignee,
+       CAST(coalesce(users.email, '') AS TEXT) AS assignee_email,
+       CAST(coalesce(agents.name, '') AS TEXT) AS agent,
+       -- The numbers of the unfinished tasks that block it, with commas between.
+       CAST(coalesce((
+           SELECT group_concat(blocker.number) FROM blockers JOIN tasks AS blocker ON blocker.id = blockers.blocker_id
+           WHERE blockers.task_id = tasks.id AND blocker.status NOT IN ('done', 'cancelled')
+       ), '') AS TEXT) AS open_blockers
+FROM tasks
+LEFT JOIN roles ON roles.id = tasks.role_id
+LEFT JOIN users ON users.id = tasks.assignee_id
+LEFT JOIN agents ON agents.id = tasks.agent_id;
 
 -- One conversation's hold on a task. It is live until ending is set.
 CREATE TABLE claims (
@@ -122,6 +141,21 @@ WHERE project_members.user_id = questions.to_user_id OR EXISTS (
     SELECT 1 FROM member_roles
     WHERE member_roles.role_id = questions.to_role_id AND member_roles.user_id = project_members.user_id
 );
+
+CREATE VIEW question_rows AS
+SELECT questions.id, questions.project_id, questions.task_id, questions.state, questions.is_blocking,
+       questions.is_file_wanted, questions.is_external, questions.created_at, questions.settled_at,
+       questions.settled_by, questions.option_list, questions.body, questions.answer,
+       tasks.number AS task_number, tasks.title AS task_title, agents.name AS agent,
+       CAST(coalesce(users.name, roles.name, '') AS TEXT) AS addressed_to,
+       CAST((
+           SELECT json_group_array(CAST(user_id AS TEXT)) FROM question_addressees WHERE question_id = questions.id
+       ) AS TEXT) AS addressee_list
+FROM questions
+JOIN tasks ON tasks.id = questions.task_id
+JOIN agents ON agents.id = questions.agent_id
+LEFT JOIN users ON users.id = questions.to_user_id
+LEFT JOIN roles ON roles.id = questions.to_role_id;
 
 CREATE TABLE documents (
     id         INTEGER PRIMARY KEY AUTOINCREMENT,

@@ -16,7 +16,9 @@ import (
 	"belay/db"
 	"belay/handlers"
 	"belay/internal/accounts"
+	"belay/internal/approvals"
 	"belay/internal/commandlog"
+	"belay/internal/inbox"
 	"belay/internal/live"
 	"belay/internal/replica"
 	"belay/internal/version"
@@ -65,10 +67,16 @@ func Open(ctx context.Context, config Config) (*App, error) {
 	server.Replica, server.MetricsToken = data.replica, config.MetricsToken
 	server.Commands = &commandlog.Service{Store: store, Hub: hub}
 	server.Work = &work.Service{Store: store, Hub: hub, Log: config.Log, URL: config.URL}
+	server.Approvals = &approvals.Service{Store: store, Hub: hub, URL: config.URL}
+	server.Inbox = &inbox.Service{Store: store, Work: server.Work, Approvals: server.Approvals}
 	server.Accounts = &accounts.Service{Store: store, Hub: hub, Work: server.Work, URL: config.URL}
 
 	app := &App{Server: server, Router: server.Router(), config: config, data: data}
-	app.Jobs = jobs.Loop{}
+	app.Jobs = jobs.Loop{
+		{Name: "expire approvals", Run: server.Approvals.ExpireDue},
+		{Name: "lapse leases", Run: server.Work.LapseLeases},
+		{Name: "forget receipts", Run: server.Work.ForgetReceipts},
+	}
 	if err := app.resume(ctx); db.IsDiskFull(err) {
 		config.Log.Error("the disk is full: pages can be read, but nothing can be saved", "error", err)
 	} else if err != nil {
@@ -80,6 +88,9 @@ func Open(ctx context.Context, config Config) (*App, error) {
 // resume does what is due at each start.
 func (a *App) resume(ctx context.Context) error {
 	if err := a.Store.Write(ctx, func(tx *db.Tx) error { return tx.SetServerURL(ctx, a.URL) }); err != nil {
+		return err
+	}
+	if err := a.Work.RenewAllLeases(ctx); err != nil {
 		return err
 	}
 	link, err := a.Accounts.WelcomeLink(ctx)

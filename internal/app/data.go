@@ -20,7 +20,7 @@ type data struct {
 
 // openData claims the directory before Litestream or a migration touches it.
 func openData(ctx context.Context, config Config) (*data, error) {
-	claim, err := db.Claim(config.DataDir)
+	claim, err := db.Reserve(config.DataDir)
 	if err != nil {
 		return nil, err
 	}
