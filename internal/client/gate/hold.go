@@ -18,7 +18,9 @@ import (
 const (
 	// firstContact rides out a restart, yet refuses soon when the server is away.
 	firstContact = 3 * time.Second
-	lastWords    = 2 * time.Second
+	// overtime lets a decision that came at the last moment be spent.
+	overtime  = 10 * time.Second
+	lastWords = 2 * time.Second
 )
 
 var (
@@ -69,7 +71,7 @@ func (g Gate) decide(ctx context.Context, e entry, judged call.Judged) (approval
 	use := api.ApprovalUse{HeldCall: request.HeldCall, UseID: rand.Text()}
 	giveUp := time.Now().Add(g.Hold)
 	// Nothing that the server does may keep the hook past the agent's own timeout.
-	ctx, cancel := context.WithDeadlineCause(ctx, giveUp.Add(firstContact), errNoDecision)
+	ctx, cancel := context.WithDeadlineCause(ctx, giveUp.Add(overtime), errNoDecision)
 	defer cancel()
 
 	for {
@@ -105,10 +107,11 @@ func (g Gate) await(ctx context.Context, e entry, client *remote.Client, judged 
 	}
 	err := held.Keep(e.connection, approval, judged, judged.Fingerprint(e.key))
 	for err == nil {
-		// The last look ends just after giveUp. A request that expires as the hold
+		// The last look comes just after giveUp. A request that expires as the hold
 		// ends is thereby seen as expired, which in some projects allows.
+		left := time.Until(giveUp) + min(g.Hold, time.Second)
 		var now api.Approval
-		now, err = client.Patient(g.Outage).AwaitApproval(ctx, approval.ID, max(time.Until(giveUp)+min(g.Hold, time.Second), time.Nanosecond))
+		now, err = client.Patient(g.Outage).AwaitApproval(ctx, approval.ID, left)
 		switch {
 		case ctx.Err() != nil:
 			if err = context.Cause(ctx); !errors.Is(err, errNoDecision) {
@@ -117,7 +120,7 @@ func (g Gate) await(ctx context.Context, e entry, client *remote.Client, judged 
 		case err != nil:
 		case now.State != api.ApprovalPending:
 			return now, nil
-		case time.Now().After(giveUp):
+		case left <= 0:
 			err = errNoDecision
 		}
 	}

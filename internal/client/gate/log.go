@@ -37,7 +37,7 @@ func (g Gate) record(c *connection.Connection, event adapter.Event, judged call.
 	if err != nil {
 		return entry{}, err
 	}
-	e := entry{connection: c, key: key, id: rand.Text(), task: task, runningPath: runningPath(c, event.Session, event.CallID)}
+	e := entry{connection: c, key: key, id: newEventID(), task: task, runningPath: runningPath(c, event.Session, event.CallID)}
 	logged := api.Event{ID: e.id, Call: judged.Shown(key), Verdict: judged.Verdict, Rule: judged.Rule, Task: task}
 	if judged.Verdict != guard.Allow {
 		logged.Reason = judged.Reason
@@ -67,7 +67,7 @@ func (g Gate) after(c *connection.Connection, event adapter.Event) error {
 }
 
 func (g Gate) append(c *connection.Connection, event api.Event) error {
-	event.ID, event.At, event.Reason = cmp.Or(event.ID, rand.Text()), time.Now().UTC(), redact.Text(event.Reason)
+	event.ID, event.At, event.Reason = cmp.Or(event.ID, newEventID()), time.Now().UTC(), redact.Text(event.Reason)
 	if err := c.Spool().Append(event); err != nil {
 		return fmt.Errorf("the command log cannot be written: %w", err)
 	}
@@ -75,6 +75,9 @@ func (g Gate) append(c *connection.Connection, event api.Event) error {
 	_ = g.Wake(c)
 	return nil
 }
+
+// newEventID sorts by time, which keeps the server's index of ids compact.
+func newEventID() string { return fmt.Sprintf("%011x-%.16s", time.Now().UnixMilli(), rand.Text()) }
 
 func runningPath(c *connection.Connection, session, callID string) string {
 	return filepath.Join(c.Path(runningDir), files.Name(session, callID))
