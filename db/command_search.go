@@ -2,6 +2,7 @@ package db
 
 import (
 	"context"
+	"fmt"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -57,8 +58,8 @@ func (f CommandFilter) query(project ID) (string, []any) {
 	} else {
 		where.add("outcome = ''")
 	}
-	switch isScan := f.Text != "" && f.Task == "" && f.Outcome == ""; {
-	case isScan:
+	switch isNarrow := f.Task != "" || f.Outcome != "" || f.Verdict == guard.Ask || f.Verdict == guard.Deny; {
+	case f.Text != "" && !isNarrow:
 		index, command = "command_log_by_text", "coalesce(iif(length(command) <= 500, command, NULL), command)"
 	case f.Verdict == "":
 		// With every verdict named, SQLite reads only the latest rows of each.
@@ -77,8 +78,7 @@ func (f CommandFilter) query(project ID) (string, []any) {
 		where.add("called_at < ?", f.Until)
 	}
 	if f.Text != "" {
-		match, pattern := containing(f.Text)
-		where.add(command+match, pattern)
+		where.add(containing(command, f.Text))
 	}
 	return "SELECT called_at, call_id FROM command_log AS found INDEXED BY " + index +
 		" WHERE " + strings.Join(where.terms, " AND ") + " ORDER BY called_at DESC, call_id DESC LIMIT ?", where.args
@@ -96,9 +96,9 @@ func (c *conditions) add(term string, args ...any) {
 var likeEscaper = strings.NewReplacer(`\`, `\\`, "%", `\%`, "_", `\_`)
 
 // containing matches text in any letter case. LIKE is the faster, but knows only the cases of ASCII.
-func containing(text string) (match, pattern string) {
+func containing(column, text string) (term, pattern string) {
 	if !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf && unicode.SimpleFold(r) != r }) {
-		return ` LIKE ? ESCAPE '\'`, "%" + likeEscaper.Replace(text) + "%"
+		return column + ` LIKE ? ESCAPE '\'`, "%" + likeEscaper.Replace(text) + "%"
 	}
 	var glob strings.Builder
 	for _, r := range text {
@@ -111,5 +111,6 @@ func containing(text string) (match, pattern string) {
 		}
 		glob.WriteString(spellings)
 	}
-	return " GLOB ?", "*" + glob.String() + "*"
+	// Comparing the lengths passes over all that is ASCII, which is most.
+	return fmt.Sprintf("octet_length(%[1]s) > length(%[1]s) AND %[1]s GLOB ?", column), "*" + glob.String() + "*"
 }

@@ -209,3 +209,85 @@ func (q *Queries) SetOrgPlan(ctx context.Context, logDays int64, isCustomAllowed
 	_, err := q.db.ExecContext(ctx, setOrgPlan, logDays, isCustomAllowed, iD)
 	return err
 }
+
+const taskCommandCounts = `-- name: TaskCommandCounts :one
+SELECT count(CASE WHEN call.kind LIKE '%shell' AND (found.outcome = '' AND found.verdict = 'allow' OR found.outcome = 'approved') THEN 1 END) AS ran,
+       count(CASE WHEN call.kind LIKE '%shell' AND found.outcome = 'failed' THEN 1 END) AS failed,
+       count(CASE WHEN found.outcome = '' AND found.verdict = 'deny' THEN 1 END) AS refused,
+       count(CASE WHEN found.outcome = '' AND found.verdict = '' THEN 1 END) AS gaps
+FROM command_log AS found CROSS JOIN command_log AS call ON call.id = found.call_id
+WHERE found.project_id = ?1 AND found.task != '' AND found.task = ?2 AND found.called_at >= CAST(?3 AS INTEGER)
+`
+
+type TaskCommandCountsRow struct {
+	Ran     int64
+	Failed  int64
+	Refused int64
+	Gaps    int64
+}
+
+// Ran and failed count shell commands; one ran if it was allowed or approved.
+func (q *Queries) TaskCommandCounts(ctx context.Context, projectID ID, task string, since int64) (TaskCommandCountsRow, error) {
+	row := q.db.QueryRowContext(ctx, taskCommandCounts, projectID, task, since)
+	var i TaskCommandCountsRow
+	err := row.Scan(
+		&i.Ran,
+		&i.Failed,
+		&i.Refused,
+		&i.Gaps,
+	)
+	return i, err
+}
+
+const taskWrites = `-- name: TaskWrites :many
+SELECT DISTINCT found.dir, found.command
+FROM command_log AS found
+WHERE found.project_id = ?1 AND found.task != '' AND found.task = ?2 AND found.outcome = '' AND found.verdict IN ('allow', 'ask')
+  AND found.called_at >= CAST(?3 AS INTEGER) AND found.kind = 'write'
+  AND coalesce(
+      (SELECT news.outcome FROM command_log AS news WHERE news.outcome != '' AND news.call_id = found.id ORDER BY news.id DESC LIMIT 1),
+      found.verdict
+  ) IN ('allow', 'approved', 'succeeded')
+LIMIT ?4
+`
+
+type TaskWritesParams struct {
+	ProjectID ID
+	Task      string
+	Since     int64
+	Most      int64
+}
+
+type TaskWritesRow struct {
+	Dir     string
+	Command string
+}
+
+// The writes that were let through, unless they are known to have failed.
+func (q *Queries) TaskWrites(ctx context.Context, arg TaskWritesParams) ([]TaskWritesRow, error) {
+	rows, err := q.db.QueryContext(ctx, taskWrites,
+		arg.ProjectID,
+		arg.Task,
+		arg.Since,
+		arg.Most,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []TaskWritesRow
+	for rows.Next() {
+		var i TaskWritesRow
+		if err := rows.Scan(&i.Dir, &i.Command); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"testing"
 	"time"
+
+	"github.com/mattn/go-sqlite3"
 )
 
 func TestConnectionsCannotWeakenTheLog(t *testing.T) {
@@ -88,5 +90,30 @@ func TestBackup(t *testing.T) {
 	wantOrgs(t, restored.Queries, "a")
 	if hasTriggers, err := restored.CommandLogHasTriggers(t.Context()); err != nil || !hasTriggers {
 		t.Errorf("the backup has the log's triggers: %t, %v", hasTriggers, err)
+	}
+}
+
+func TestAStatementIsCompiledOnce(t *testing.T) {
+	store := openTemporary(t)
+	conn, err := store.readers.Conn(t.Context())
+	must(t, err)
+	defer conn.Close()
+	read := func() {
+		if _, err := New(conn).ProjectAccess(t.Context(), 1, 1); !IsMissing(err) {
+			t.Fatal(err)
+		}
+		_, err := New(conn).FindCalls(t.Context(), 1, CommandFilter{Text: "ls"}, 10)
+		must(t, err)
+	}
+	// The authorizer is asked only while SQLite compiles.
+	asked := 0
+	must(t, conn.Raw(func(raw any) error {
+		raw.(*sqlite3.SQLiteConn).RegisterAuthorizer(func(int, string, string, string) int { asked++; return sqlite3.SQLITE_OK })
+		return nil
+	}))
+	read()
+	first := asked
+	if read(); first == 0 || asked != first {
+		t.Errorf("the authorizer was asked %d times at the first run and %d at the second", first, asked-first)
 	}
 }

@@ -20,6 +20,7 @@ func (s *Server) commandRoutes(r routes) {
 	r.project.Get("/commands", s.inProject(s.commandsPage))
 	r.project.Get("/commands.csv", s.inProject(s.exportCommands))
 	r.project.Get("/commands/:id", s.inProject(s.commandPage))
+	r.project.Get("/tasks/:key/commands", s.onTask(s.taskCommandsTab))
 }
 
 func (s *Server) apiRecordCommands(c *fiber.Ctx, in access.Scope) error {
@@ -45,6 +46,14 @@ func (s *Server) commandsPage(c *fiber.Ctx, in access.Scope) error {
 		return err
 	}
 	return s.render(c, views.Commands(list))
+}
+
+func (s *Server) taskCommandsTab(c *fiber.Ctx, card views.TaskCard) error {
+	list, err := s.commandList(c, card.In, card.Key)
+	if err != nil {
+		return err
+	}
+	return s.render(c, views.TaskCommands(card, list))
 }
 
 // commandList reads the page of the log that the address asks for, within one task if that is named.

@@ -30,3 +30,24 @@ SELECT * FROM orgs ORDER BY slug;
 
 -- name: SetOrgPlan :exec
 UPDATE orgs SET log_days = ?, is_custom_allowed = ? WHERE id = ?;
+
+-- Ran and failed count shell commands; one ran if it was allowed or approved.
+-- name: TaskCommandCounts :one
+SELECT count(CASE WHEN call.kind LIKE '%shell' AND (found.outcome = '' AND found.verdict = 'allow' OR found.outcome = 'approved') THEN 1 END) AS ran,
+       count(CASE WHEN call.kind LIKE '%shell' AND found.outcome = 'failed' THEN 1 END) AS failed,
+       count(CASE WHEN found.outcome = '' AND found.verdict = 'deny' THEN 1 END) AS refused,
+       count(CASE WHEN found.outcome = '' AND found.verdict = '' THEN 1 END) AS gaps
+FROM command_log AS found CROSS JOIN command_log AS call ON call.id = found.call_id
+WHERE found.project_id = @project_id AND found.task != '' AND found.task = @task AND found.called_at >= CAST(sqlc.arg(since) AS INTEGER);
+
+-- The writes that were let through, unless they are known to have failed.
+-- name: TaskWrites :many
+SELECT DISTINCT found.dir, found.command
+FROM command_log AS found
+WHERE found.project_id = @project_id AND found.task != '' AND found.task = @task AND found.outcome = '' AND found.verdict IN ('allow', 'ask')
+  AND found.called_at >= CAST(sqlc.arg(since) AS INTEGER) AND found.kind = 'write'
+  AND coalesce(
+      (SELECT news.outcome FROM command_log AS news WHERE news.outcome != '' AND news.call_id = found.id ORDER BY news.id DESC LIMIT 1),
+      found.verdict
+  ) IN ('allow', 'approved', 'succeeded')
+LIMIT @most;
