@@ -14,6 +14,7 @@ import (
 	"belay/internal/api"
 	"belay/internal/client/config"
 	"belay/internal/client/connection"
+	"belay/internal/client/gate"
 	"belay/internal/client/remote"
 	"belay/internal/client/repo"
 	"belay/internal/client/setup"
@@ -51,12 +52,15 @@ func (i initCommand) Run(ctx context.Context, env environment) error {
 		return errors.New("this would connect your whole home directory; run init inside the project's repository")
 	}
 	named := connection.ReadProjectFile(site.Repo)
-	grant, err := i.grant(old, named)
+	grant, err := i.grant(ctx, old, named)
 	if err != nil {
 		return err
 	}
+	if old != nil {
+		setup.Flush(ctx, old)
+	}
 	c, changes, err := site.Connect(ctx, grant)
-	if code := remote.Code(err); code == api.Unauthenticated || code == api.Revoked || code == api.Forbidden {
+	if isBadToken(err) {
 		return fmt.Errorf("%s does not take this token (%s); copy an agent's token from the project's Agents page", grant.URL, strings.TrimSuffix(err.Error(), "."))
 	}
 	if err != nil {
@@ -70,6 +74,9 @@ func (i initCommand) Run(ctx context.Context, env environment) error {
 	env.printf("Connected %s to %s as %s, under the %s profile.\n", site.Program.Traits().Title, identity.Project, identity.Agent, identity.Profile.Name)
 	env.listChanges(changes, site.Repo, true)
 	env.printf("The token is kept %s.\n", c.TokenPlace())
+	if old != nil && old.SpoolID != c.SpoolID {
+		env.noteUndelivered(old.Spool().Bytes())
+	}
 	if named.PointsAway(c.URL, c.Project) {
 		env.printf("Note: %s named %s until now.\n", connection.ProjectFileName, named)
 	}
@@ -85,7 +92,7 @@ func (i initCommand) Run(ctx context.Context, env environment) error {
 
 // grant gathers what to connect with. The address never comes from .belay.json,
 // which may be someone else's.
-func (i initCommand) grant(old *connection.Connection, named connection.ProjectFile) (grant connection.Grant, err error) {
+func (i initCommand) grant(ctx context.Context, old *connection.Connection, named connection.ProjectFile) (grant connection.Grant, err error) {
 	grant.FileOnly = i.TokenStore == "file"
 	switch {
 	case i.URL != "":
@@ -100,10 +107,11 @@ func (i initCommand) grant(old *connection.Connection, named connection.ProjectF
 		return grant, errors.New("say which server to connect to, as in: belay-agent init --url https://belay.example.com")
 	}
 
+	token := strings.TrimSpace(os.Getenv("BELAY_TOKEN"))
 	if old != nil && old.URL == grant.URL {
 		grant.Authority = old.Authority()
-		if saved, err := old.Credential(); err == nil && saved.URL == grant.URL && old.Revoked() == nil {
-			grant.Token = saved.Token
+		if token == "" {
+			token = savedToken(ctx, old)
 		}
 	}
 	if i.CA != "" {
@@ -113,9 +121,7 @@ func (i initCommand) grant(old *connection.Connection, named connection.ProjectF
 		}
 		grant.Authority = string(pem)
 	}
-	if token := strings.TrimSpace(os.Getenv("BELAY_TOKEN")); token != "" {
-		grant.Token = token
-	} else if grant.Token == "" {
+	if grant.Token = token; token == "" {
 		grant.Token = promptToken(grant.URL)
 	}
 	switch {
@@ -127,12 +133,26 @@ func (i initCommand) grant(old *connection.Connection, named connection.ProjectF
 	return grant, nil
 }
 
+// savedToken returns a connection's token, or "" if it is known not to work.
+func savedToken(ctx context.Context, c *connection.Connection) string {
+	saved, err := c.Credential()
+	if err != nil || saved.URL != c.URL || isBadToken(gate.Refresh(ctx, c)) {
+		return ""
+	}
+	return saved.Token
+}
+
+func isBadToken(err error) bool {
+	code := remote.Code(err)
+	return code == api.Unauthenticated || code == api.Revoked || code == api.Forbidden
+}
+
 // promptToken returns "" if nothing can be read.
 func promptToken(url string) string {
+	fmt.Fprintf(os.Stderr, "Agent token for %s (it will not show): ", url)
+	defer fmt.Fprintln(os.Stderr)
 	if fd := int(os.Stdin.Fd()); term.IsTerminal(fd) {
-		fmt.Fprintf(os.Stderr, "Agent token for %s (it will not show): ", url)
 		typed, _ := term.ReadPassword(fd)
-		fmt.Fprintln(os.Stderr)
 		return strings.TrimSpace(string(typed))
 	}
 	line, _ := bufio.NewReader(os.Stdin).ReadString('\n')

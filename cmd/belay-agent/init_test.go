@@ -157,3 +157,20 @@ func TestAProjectFileThatPointsElsewhere(t *testing.T) {
 	w.hook("SessionStart").answers("")
 	w.wantLog("allow ls", "ask "+risky+" unanswered")
 }
+
+func TestInitAsksForATokenWhenTheSavedOneWasRevoked(t *testing.T) {
+	t.Parallel()
+	w := connectedWorld(t)
+	w.revoke()
+	w.start(w.newToken(), client(), "init").wait().exits(0).says("Agent token for "+w.relay.url, "Connected")
+}
+
+func TestAnotherAgentNeverGetsTheLog(t *testing.T) {
+	t.Parallel()
+	w := connectedWorld(t)
+	w.revoke()
+	w.before(bash("ls")).answers("deny")
+	w.with("BELAY_TOKEN=" + w.server.NewAgent().Token).run("init").exits(0).says("could not be delivered")
+	w.before(bash("pwd")).answers("")
+	w.wantLog("allow pwd")
+}

@@ -40,7 +40,9 @@ func TestWhatIsLogged(t *testing.T) {
 
 	w.wantLog("allow echo hi succeeded 0", "allow make failed 3", "allow web/app.js succeeded", "allow npm start background failed 4",
 		"deny "+forbidden, "lost 1", `ask {"sql":"select 1"} approved succeeded`)
-	if strings.Contains(w.relay.traffic(), "private") {
+	w.before(bash("cat >> ~/.bashrc <<'END'\nprivate\nEND")).answers("deny")
+	w.before(bash("cat > notes.txt <<END\nprivate\nEND")).answers("")
+	if w.sees("[file content: 8 bytes", 2); strings.Contains(w.relay.traffic(), "private") {
 		t.Errorf("output or content was sent:\n%s", w.relay.traffic())
 	}
 }
@@ -132,10 +134,12 @@ func TestARevocationWhileIdleStopsTheFirstCall(t *testing.T) {
 	w := connectedWorld(t)
 	w.revoke()
 	w.before(bash("ls")).answers("deny", "token was revoked")
+	w.before(bash("cat > notes.txt <<'END'\nconfidential\nEND")).answers("deny", "token was revoked")
 
 	w.with("BELAY_TOKEN=" + w.newToken()).run("init").exits(0)
 	w.before(bash("pwd")).answers("")
-	w.wantLog("deny ls", "allow pwd")
+	w.sees("pwd", 1)
+	contains(t, w.relay.traffic(), `"command":"ls"`, "[file content: 13 bytes")
 }
 
 func TestTheBackgroundProcessKeepsToRetryAfterAndEndsWhenIdle(t *testing.T) {

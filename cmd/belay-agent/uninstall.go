@@ -45,9 +45,13 @@ func (u uninstallCommand) Run(ctx context.Context, env environment) error {
 		}
 		env.printf("Disconnected %s in %s.\n", program.Traits().Title, site.Repo.Root)
 		env.listChanges(changes, site.Repo, false)
-		if undelivered > 0 {
-			env.printf("%s of the command log could not be delivered. It is kept, and sent if you connect the same agent here again.\n", kilobytes(undelivered))
-		}
+		env.noteUndelivered(undelivered)
 	}
 	return nil
+}
+
+func (e environment) noteUndelivered(bytes int64) {
+	if bytes > 0 {
+		e.printf("Note: %s of the former agent's command log could not be delivered. It is kept, and sent if you connect that agent here again.\n", kilobytes(bytes))
+	}
 }

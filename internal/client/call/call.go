@@ -44,18 +44,21 @@ type Judged struct {
 
 // Judge asks the guard about a call, as this machine stands now.
 func Judge(c Call, profile guard.Profile, root string) Judged {
+	judged := Judged{Call: c, Decision: guard.Judge(c.Call, profile, guard.LocalMachine(root)), Root: root}
 	switch {
 	case !filepath.IsAbs(c.Dir):
-		return Refuse(c, "The call names no absolute directory to run in")
+		return judged.Refuse("The call names no absolute directory to run in")
 	case strings.ContainsRune(c.Dir+c.Command+strings.Join(c.Paths, ""), 0):
-		return Refuse(c, "The call holds a NUL character")
+		return judged.Refuse("The call holds a NUL character")
 	}
-	return Judged{Call: c, Decision: guard.Judge(c.Call, profile, guard.LocalMachine(root)), Root: root}
+	return judged
 }
 
-// Refuse denies a call for a reason that is no rule of the guard's.
-func Refuse(c Call, reason string) Judged {
-	return Judged{Call: c, Decision: guard.Decision{Verdict: guard.Deny, Reason: reason}}
+// Refuse denies the call for a reason that is no rule of the guard's. What the
+// guard found to be file content still stays on the machine.
+func (j Judged) Refuse(reason string) Judged {
+	j.Decision = guard.Decision{Verdict: guard.Deny, Reason: reason, Content: j.Content}
+	return j
 }
 
 // Key is a machine's secret. Without it, a fingerprint gives no hold for
@@ -152,14 +155,17 @@ func (j Judged) scope(key Key, shown api.Call) *api.GrantScope {
 
 // withoutContent replaces the parts of a command that are only a file's content.
 func (j Judged) withoutContent(key Key) string {
+	if len(j.Content) == 0 {
+		return j.Command
+	}
 	var out strings.Builder
-	done := 0
+	done, fingerprint := 0, j.Fingerprint(key)
 	for _, span := range slices.SortedFunc(slices.Values(j.Content), func(a, b guard.Span) int { return a.Start - b.Start }) {
 		if span.Start < done || span.End <= span.Start || span.End > len(j.Command) {
 			continue
 		}
 		content := j.Command[span.Start:span.End]
-		fmt.Fprintf(&out, "%s[file content: %d bytes, fingerprint %.16s]", j.Command[done:span.Start], len(content), key.sum(content))
+		fmt.Fprintf(&out, "%s[file content: %d bytes, fingerprint %.16s]", j.Command[done:span.Start], len(content), fingerprint)
 		if strings.HasSuffix(content, "\n") {
 			out.WriteByte('\n')
 		}

@@ -138,7 +138,7 @@ func (h Home) Connect(program string, checkout repo.Repo, grant Grant) (*Connect
 		Program: program,
 		URL:     grant.URL,
 		Project: who.ProjectKey,
-		ID:      files.Name(string(key), program, checkout.ID, grant.URL, grant.Token),
+		ID:      files.Name(string(key), program, checkout.ID, grant.URL, grant.Token, grant.Authority),
 		SpoolID: files.Name(program, checkout.ID, grant.URL, who.ProjectKey, who.Owner, who.Agent),
 	}}
 	old, _ := h.Open(program, checkout) // a damaged record is replaced like a missing one
@@ -175,5 +175,7 @@ func (h Home) Forget(program string, checkout repo.Repo) error {
 }
 
 func (c *Connection) discard() error {
-	return errors.Join(c.deleteCredential(), os.RemoveAll(c.Path("")))
+	// Windows keeps the lock of a background process that has not ended yet.
+	_ = os.RemoveAll(c.Path(""))
+	return c.deleteCredential()
 }

@@ -130,7 +130,7 @@ func (g Gate) before(ctx context.Context, c *connection.Connection, event adapte
 	task, stop := conversation.Of(c, event.Session)
 	judged := Judge(c, event.Call)
 	if stop != "" {
-		judged = call.Refuse(event.Call, stop)
+		judged = judged.Refuse(stop)
 	}
 	if judged.Verdict == guard.Allow && !changesThings(judged.Kind) {
 		return adapter.Answer{}, nil
@@ -151,10 +151,11 @@ func (g Gate) before(ctx context.Context, c *connection.Connection, event adapte
 // Judge decides a call under the connection's rules as they are now.
 func Judge(c *connection.Connection, what call.Call) call.Judged {
 	identity, err := c.Identity()
+	judged := call.Judge(what, identity.Profile, c.Repo.Root)
 	if err := cmp.Or(c.Revoked(), err); err != nil {
-		return call.Refuse(what, sentence(err))
+		return judged.Refuse(sentence(err))
 	}
-	return call.Judge(what, identity.Profile, c.Repo.Root)
+	return judged
 }
 
 // changesThings reports whether calls of a kind are logged even when they are allowed.

@@ -94,14 +94,20 @@ func (s Site) Disconnect(ctx context.Context, shared bool) (changes []config.Cha
 	if c, openErr := s.Home.Open(s.Program.Traits().Kind, s.Repo); openErr != nil {
 		err = s.Home.Forget(s.Program.Traits().Kind, s.Repo)
 	} else {
-		ctx, cancel := context.WithTimeout(ctx, lastDelivery)
-		defer cancel()
-		if client, err := c.Dial(); err == nil {
-			_ = shipper.Deliver(ctx, c, client) // what remains is reported
-		}
-		undelivered, err = c.Spool().Bytes(), c.Disconnect()
+		undelivered = Flush(ctx, c)
+		err = c.Disconnect()
 	}
 	return changes, undelivered, errors.Join(err, apply(changes))
+}
+
+// Flush tries once to deliver a connection's log, and returns the bytes that remain.
+func Flush(ctx context.Context, c *connection.Connection) int64 {
+	ctx, cancel := context.WithTimeout(ctx, lastDelivery)
+	defer cancel()
+	if client, err := c.Dial(); err == nil {
+		_ = shipper.Deliver(ctx, c, client)
+	}
+	return c.Spool().Bytes()
 }
 
 // Outdated returns the files that running init again would change.
