@@ -60,6 +60,8 @@ func (p *place) replica() replica.Config {
 
 type serveCommand struct {
 	MetricsToken string `help:"The bearer token that opens /metrics. Without one there are no metrics." placeholder:"TOKEN"`
+
+	People app.People `embed:""`
 }
 
 func (c *serveCommand) Run(ctx context.Context, at *place) error {
@@ -76,6 +78,7 @@ func (c *serveCommand) Run(ctx context.Context, at *place) error {
 
 		Replica:      at.replica(),
 		MetricsToken: strings.TrimSpace(c.MetricsToken),
+		People:       c.People,
 	})
 	if err != nil {
 		return errors.Join(err, listener.Close())

@@ -131,6 +131,26 @@ type Grant struct {
 	CreatedAt Time
 }
 
+type Identity struct {
+	ID        ID
+	UserID    ID
+	Provider  string
+	Subject   string
+	CreatedAt Time
+}
+
+type Invitation struct {
+	ID         ID
+	OrgID      ID
+	InviterID  ID
+	Email      string
+	Rank       string
+	RoleID     ID
+	IsMailed   bool
+	SecretHash []byte
+	ExpiresAt  Time
+}
+
 type Note struct {
 	ID        ID
 	ProjectID ID
@@ -147,6 +167,18 @@ type Org struct {
 	LogDays         int64
 	IsCustomAllowed bool
 	CreatedAt       Time
+}
+
+type Outbox struct {
+	ID        ID
+	Channel   string
+	Kind      string
+	SubjectID ID
+	Recipient string
+	Attempts  int64
+	Failure   string
+	DueAt     Time
+	ExpiresAt Time
 }
 
 type Project struct {
@@ -186,6 +218,19 @@ type Role struct {
 	ProjectID ID
 	Name      string
 	IsManager bool
+}
+
+type SignIn struct {
+	ID        ID
+	Email     string
+	MarkHash  []byte
+	LinkHash  []byte
+	CodeHash  []byte
+	Tries     int64
+	NextPath  string
+	Provider  string
+	Subject   string
+	ExpiresAt Time
 }
 
 type Task struct {
@@ -230,8 +275,9 @@ type TaskRow struct {
 }
 
 type User struct {
-	ID        ID
-	Email     string
-	Name      string
-	CreatedAt Time
+	ID         ID
+	Email      string
+	Name       string
+	IsUnproven bool
+	CreatedAt  Time
 }

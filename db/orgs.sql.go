@@ -54,6 +54,134 @@ func (q *Queries) FirstOwnedOrg(ctx context.Context, userID ID) (Org, error) {
 	return i, err
 }
 
+const orgActivity = `-- name: OrgActivity :many
+SELECT activity.id, activity.actor, activity.summary, activity.created_at, CAST(coalesce(projects.name, '') AS TEXT) AS project
+FROM activity LEFT JOIN projects ON projects.id = activity.project_id
+WHERE activity.org_id = ?1 AND activity.id < ?2 AND (CAST(?3 AS BOOLEAN) OR activity.project_id IN (
+    SELECT project_members.project_id FROM project_members WHERE project_members.user_id = ?4
+))
+ORDER BY activity.id DESC LIMIT ?5
+`
+
+type OrgActivityParams struct {
+	OrgID   ID
+	Before  ID
+	IsAdmin bool
+	UserID  ID
+	Size    int64
+}
+
+type OrgActivityRow struct {
+	ID        ID
+	Actor     string
+	Summary   string
+	CreatedAt Time
+	Project   string
+}
+
+// Owners and admins see all of it, and others that of their own projects.
+func (q *Queries) OrgActivity(ctx context.Context, arg OrgActivityParams) ([]OrgActivityRow, error) {
+	rows, err := q.db.QueryContext(ctx, orgActivity,
+		arg.OrgID,
+		arg.Before,
+		arg.IsAdmin,
+		arg.UserID,
+		arg.Size,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []OrgActivityRow
+	for rows.Next() {
+		var i OrgActivityRow
+		if err := rows.Scan(
+			&i.ID,
+			&i.Actor,
+			&i.Summary,
+			&i.CreatedAt,
+			&i.Project,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const orgMembers = `-- name: OrgMembers :many
+SELECT users.id, users.email, users.name, users.is_unproven, users.created_at, org_members.rank FROM org_members JOIN users ON users.id = org_members.user_id
+WHERE org_members.org_id = ? ORDER BY users.name COLLATE NOCASE, users.id
+`
+
+type OrgMembersRow struct {
+	User User
+	Rank string
+}
+
+func (q *Queries) OrgMembers(ctx context.Context, orgID ID) ([]OrgMembersRow, error) {
+	rows, err := q.db.QueryContext(ctx, orgMembers, orgID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []OrgMembersRow
+	for rows.Next() {
+		var i OrgMembersRow
+		if err := rows.Scan(
+			&i.User.ID,
+			&i.User.Email,
+			&i.User.Name,
+			&i.User.IsUnproven,
+			&i.User.CreatedAt,
+			&i.Rank,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const removeOrgMember = `-- name: RemoveOrgMember :exec
+DELETE FROM org_members WHERE org_id = ? AND user_id = ?
+`
+
+func (q *Queries) RemoveOrgMember(ctx context.Context, orgID ID, userID ID) error {
+	_, err := q.db.ExecContext(ctx, removeOrgMember, orgID, userID)
+	return err
+}
+
+const renameOrg = `-- name: RenameOrg :exec
+UPDATE orgs SET name = ? WHERE id = ?
+`
+
+func (q *Queries) RenameOrg(ctx context.Context, name string, iD ID) error {
+	_, err := q.db.ExecContext(ctx, renameOrg, name, iD)
+	return err
+}
+
+const setRank = `-- name: SetRank :exec
+UPDATE org_members SET rank = ? WHERE org_id = ? AND user_id = ?
+`
+
+func (q *Queries) SetRank(ctx context.Context, rank string, orgID ID, userID ID) error {
+	_, err := q.db.ExecContext(ctx, setRank, rank, orgID, userID)
+	return err
+}
+
 const slugIsTaken = `-- name: SlugIsTaken :one
 SELECT CAST(EXISTS (SELECT 1 FROM orgs WHERE slug = ?) AS BOOLEAN)
 `

@@ -63,6 +63,15 @@ func (q *Queries) CreateRole(ctx context.Context, projectID ID, name string, isM
 	return id, err
 }
 
+const deleteRole = `-- name: DeleteRole :exec
+DELETE FROM roles WHERE id = ?
+`
+
+func (q *Queries) DeleteRole(ctx context.Context, id ID) error {
+	_, err := q.db.ExecContext(ctx, deleteRole, id)
+	return err
+}
+
 const giveRole = `-- name: GiveRole :exec
 INSERT INTO member_roles (project_id, user_id, role_id) VALUES (?, ?, ?) ON CONFLICT DO NOTHING
 `
@@ -108,8 +117,97 @@ func (q *Queries) OrgProjects(ctx context.Context, orgID ID) ([]Project, error) 
 	return items, nil
 }
 
+const orgRoles = `-- name: OrgRoles :many
+SELECT roles.id, roles.project_id, roles.name, roles.is_manager, projects.name AS project FROM roles JOIN projects ON projects.id = roles.project_id
+WHERE projects.org_id = ? ORDER BY projects.name, roles.is_manager, roles.name
+`
+
+type OrgRolesRow struct {
+	Role    Role
+	Project string
+}
+
+func (q *Queries) OrgRoles(ctx context.Context, orgID ID) ([]OrgRolesRow, error) {
+	rows, err := q.db.QueryContext(ctx, orgRoles, orgID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []OrgRolesRow
+	for rows.Next() {
+		var i OrgRolesRow
+		if err := rows.Scan(
+			&i.Role.ID,
+			&i.Role.ProjectID,
+			&i.Role.Name,
+			&i.Role.IsManager,
+			&i.Project,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const passQuestionsToManagers = `-- name: PassQuestionsToManagers :exec
+UPDATE questions
+SET to_user_id = NULL, to_role_id = (SELECT roles.id FROM roles WHERE roles.project_id = questions.project_id AND roles.is_manager)
+WHERE questions.project_id = ? AND questions.to_user_id = ? AND questions.state = 'open'
+`
+
+func (q *Queries) PassQuestionsToManagers(ctx context.Context, projectID ID, toUserID ID) error {
+	_, err := q.db.ExecContext(ctx, passQuestionsToManagers, projectID, toUserID)
+	return err
+}
+
+const projectMemberRoles = `-- name: ProjectMemberRoles :many
+SELECT member_roles.user_id, roles.id, roles.project_id, roles.name, roles.is_manager FROM member_roles JOIN roles ON roles.id = member_roles.role_id
+WHERE member_roles.project_id = ? ORDER BY roles.is_manager DESC, roles.name
+`
+
+type ProjectMemberRolesRow struct {
+	UserID ID
+	Role   Role
+}
+
+func (q *Queries) ProjectMemberRoles(ctx context.Context, projectID ID) ([]ProjectMemberRolesRow, error) {
+	rows, err := q.db.QueryContext(ctx, projectMemberRoles, projectID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ProjectMemberRolesRow
+	for rows.Next() {
+		var i ProjectMemberRolesRow
+		if err := rows.Scan(
+			&i.UserID,
+			&i.Role.ID,
+			&i.Role.ProjectID,
+			&i.Role.Name,
+			&i.Role.IsManager,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const projectMembers = `-- name: ProjectMembers :many
-SELECT users.id, users.email, users.name, users.created_at FROM project_members JOIN users ON users.id = project_members.user_id
+SELECT users.id, users.email, users.name, users.is_unproven, users.created_at FROM project_members JOIN users ON users.id = project_members.user_id
 WHERE project_members.project_id = ? ORDER BY users.name
 `
 
@@ -126,11 +224,39 @@ func (q *Queries) ProjectMembers(ctx context.Context, projectID ID) ([]User, err
 			&i.ID,
 			&i.Email,
 			&i.Name,
+			&i.IsUnproven,
 			&i.CreatedAt,
 		); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const projectReaders = `-- name: ProjectReaders :many
+SELECT users.id FROM project_rights JOIN users ON users.id = project_rights.user_id WHERE project_rights.project_id = ?
+`
+
+func (q *Queries) ProjectReaders(ctx context.Context, projectID ID) ([]ID, error) {
+	rows, err := q.db.QueryContext(ctx, projectReaders, projectID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ID
+	for rows.Next() {
+		var id ID
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
 	}
 	if err := rows.Close(); err != nil {
 		return nil, err
@@ -163,6 +289,84 @@ func (q *Queries) ProjectRoles(ctx context.Context, projectID ID) ([]Role, error
 			return nil, err
 		}
 		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const removeProjectMember = `-- name: RemoveProjectMember :exec
+DELETE FROM project_members WHERE project_id = ? AND user_id = ?
+`
+
+func (q *Queries) RemoveProjectMember(ctx context.Context, projectID ID, userID ID) error {
+	_, err := q.db.ExecContext(ctx, removeProjectMember, projectID, userID)
+	return err
+}
+
+const renameProject = `-- name: RenameProject :exec
+UPDATE projects SET name = ? WHERE id = ?
+`
+
+func (q *Queries) RenameProject(ctx context.Context, name string, iD ID) error {
+	_, err := q.db.ExecContext(ctx, renameProject, name, iD)
+	return err
+}
+
+const renameRole = `-- name: RenameRole :exec
+UPDATE roles SET name = ? WHERE id = ?
+`
+
+func (q *Queries) RenameRole(ctx context.Context, name string, iD ID) error {
+	_, err := q.db.ExecContext(ctx, renameRole, name, iD)
+	return err
+}
+
+const roleIsAwaited = `-- name: RoleIsAwaited :one
+SELECT CAST(
+    EXISTS (SELECT 1 FROM tasks WHERE tasks.role_id = ?1 AND tasks.status NOT IN ('done', 'cancelled'))
+    OR EXISTS (SELECT 1 FROM questions WHERE questions.to_role_id = ?1 AND questions.state = 'open')
+AS BOOLEAN)
+`
+
+func (q *Queries) RoleIsAwaited(ctx context.Context, roleID ID) (bool, error) {
+	row := q.db.QueryRowContext(ctx, roleIsAwaited, roleID)
+	var column_1 bool
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
+const takeRole = `-- name: TakeRole :exec
+DELETE FROM member_roles WHERE role_id = ? AND user_id = ?
+`
+
+func (q *Queries) TakeRole(ctx context.Context, roleID ID, userID ID) error {
+	_, err := q.db.ExecContext(ctx, takeRole, roleID, userID)
+	return err
+}
+
+const unassignOpenTasks = `-- name: UnassignOpenTasks :many
+UPDATE tasks SET assignee_id = NULL, version = version + 1, updated_at = ?
+WHERE project_id = ? AND assignee_id = ? AND status NOT IN ('done', 'cancelled') RETURNING id
+`
+
+func (q *Queries) UnassignOpenTasks(ctx context.Context, updatedAt Time, projectID ID, assigneeID ID) ([]ID, error) {
+	rows, err := q.db.QueryContext(ctx, unassignOpenTasks, updatedAt, projectID, assigneeID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ID
+	for rows.Next() {
+		var id ID
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
 	}
 	if err := rows.Close(); err != nil {
 		return nil, err

@@ -39,6 +39,15 @@ func (q *Queries) CreateSetupLink(ctx context.Context, secretHash []byte, userID
 	return err
 }
 
+const deleteOtherSessions = `-- name: DeleteOtherSessions :exec
+DELETE FROM sessions WHERE user_id = ? AND id IS NOT ?
+`
+
+func (q *Queries) DeleteOtherSessions(ctx context.Context, userID ID, iD ID) error {
+	_, err := q.db.ExecContext(ctx, deleteOtherSessions, userID, iD)
+	return err
+}
+
 const deleteSession = `-- name: DeleteSession :exec
 DELETE FROM sessions WHERE id = ? AND user_id = ?
 `
@@ -48,8 +57,17 @@ func (q *Queries) DeleteSession(ctx context.Context, iD ID, userID ID) error {
 	return err
 }
 
+const deleteSetupLink = `-- name: DeleteSetupLink :exec
+DELETE FROM setup_links WHERE secret_hash = ?
+`
+
+func (q *Queries) DeleteSetupLink(ctx context.Context, secretHash []byte) error {
+	_, err := q.db.ExecContext(ctx, deleteSetupLink, secretHash)
+	return err
+}
+
 const sessionBySecret = `-- name: SessionBySecret :one
-SELECT sessions.id, users.id, users.email, users.name, users.created_at
+SELECT sessions.id, users.id, users.email, users.name, users.is_unproven, users.created_at
 FROM sessions JOIN users ON users.id = sessions.user_id
 WHERE sessions.secret_hash = ? AND sessions.expires_at > ?
 `
@@ -67,18 +85,77 @@ func (q *Queries) SessionBySecret(ctx context.Context, secretHash []byte, expire
 		&i.User.ID,
 		&i.User.Email,
 		&i.User.Name,
+		&i.User.IsUnproven,
 		&i.User.CreatedAt,
 	)
 	return i, err
 }
 
-const spendSetupLink = `-- name: SpendSetupLink :one
-DELETE FROM setup_links WHERE secret_hash = ? AND expires_at > ? RETURNING user_id
+const sweepSessions = `-- name: SweepSessions :exec
+DELETE FROM sessions WHERE expires_at <= ?
 `
 
-func (q *Queries) SpendSetupLink(ctx context.Context, secretHash []byte, expiresAt Time) (ID, error) {
-	row := q.db.QueryRowContext(ctx, spendSetupLink, secretHash, expiresAt)
-	var user_id ID
-	err := row.Scan(&user_id)
-	return user_id, err
+func (q *Queries) SweepSessions(ctx context.Context, expiresAt Time) error {
+	_, err := q.db.ExecContext(ctx, sweepSessions, expiresAt)
+	return err
+}
+
+const sweepSetupLinks = `-- name: SweepSetupLinks :exec
+DELETE FROM setup_links WHERE expires_at <= ?
+`
+
+func (q *Queries) SweepSetupLinks(ctx context.Context, expiresAt Time) error {
+	_, err := q.db.ExecContext(ctx, sweepSetupLinks, expiresAt)
+	return err
+}
+
+const userBySetupLink = `-- name: UserBySetupLink :one
+SELECT users.id, users.email, users.name, users.is_unproven, users.created_at FROM setup_links JOIN users ON users.id = setup_links.user_id
+WHERE setup_links.secret_hash = ? AND setup_links.expires_at > ?
+`
+
+func (q *Queries) UserBySetupLink(ctx context.Context, secretHash []byte, expiresAt Time) (User, error) {
+	row := q.db.QueryRowContext(ctx, userBySetupLink, secretHash, expiresAt)
+	var i User
+	err := row.Scan(
+		&i.ID,
+		&i.Email,
+		&i.Name,
+		&i.IsUnproven,
+		&i.CreatedAt,
+	)
+	return i, err
+}
+
+const userSessions = `-- name: UserSessions :many
+SELECT id, user_agent, created_at FROM sessions WHERE user_id = ? AND expires_at > ? ORDER BY id DESC
+`
+
+type UserSessionsRow struct {
+	ID        ID
+	UserAgent string
+	CreatedAt Time
+}
+
+func (q *Queries) UserSessions(ctx context.Context, userID ID, expiresAt Time) ([]UserSessionsRow, error) {
+	rows, err := q.db.QueryContext(ctx, userSessions, userID, expiresAt)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []UserSessionsRow
+	for rows.Next() {
+		var i UserSessionsRow
+		if err := rows.Scan(&i.ID, &i.UserAgent, &i.CreatedAt); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }

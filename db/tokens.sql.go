@@ -32,6 +32,48 @@ func (q *Queries) CreateToken(ctx context.Context, arg CreateTokenParams) error 
 	return err
 }
 
+const personalTokens = `-- name: PersonalTokens :many
+SELECT id, project_id, name, created_at, seen_at FROM tokens
+WHERE user_id = ? AND agent_id IS NULL AND revoked_at IS NULL ORDER BY id DESC
+`
+
+type PersonalTokensRow struct {
+	ID        ID
+	ProjectID ID
+	Name      string
+	CreatedAt Time
+	SeenAt    Time
+}
+
+func (q *Queries) PersonalTokens(ctx context.Context, userID ID) ([]PersonalTokensRow, error) {
+	rows, err := q.db.QueryContext(ctx, personalTokens, userID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []PersonalTokensRow
+	for rows.Next() {
+		var i PersonalTokensRow
+		if err := rows.Scan(
+			&i.ID,
+			&i.ProjectID,
+			&i.Name,
+			&i.CreatedAt,
+			&i.SeenAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const revokeToken = `-- name: RevokeToken :exec
 UPDATE tokens SET revoked_at = ? WHERE id = ? AND revoked_at IS NULL
 `

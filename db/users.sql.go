@@ -19,7 +19,7 @@ func (q *Queries) AnyUser(ctx context.Context) (bool, error) {
 }
 
 const createUser = `-- name: CreateUser :one
-INSERT INTO users (email, name, created_at) VALUES (?, ?, ?) RETURNING id, email, name, created_at
+INSERT INTO users (email, name, created_at) VALUES (?, ?, ?) RETURNING id, email, name, is_unproven, created_at
 `
 
 func (q *Queries) CreateUser(ctx context.Context, email string, name string, createdAt Time) (User, error) {
@@ -29,13 +29,32 @@ func (q *Queries) CreateUser(ctx context.Context, email string, name string, cre
 		&i.ID,
 		&i.Email,
 		&i.Name,
+		&i.IsUnproven,
 		&i.CreatedAt,
 	)
 	return i, err
 }
 
+const renameUser = `-- name: RenameUser :exec
+UPDATE users SET name = ? WHERE id = ?
+`
+
+func (q *Queries) RenameUser(ctx context.Context, name string, iD ID) error {
+	_, err := q.db.ExecContext(ctx, renameUser, name, iD)
+	return err
+}
+
+const setUserUnproven = `-- name: SetUserUnproven :exec
+UPDATE users SET is_unproven = ? WHERE id = ?
+`
+
+func (q *Queries) SetUserUnproven(ctx context.Context, isUnproven bool, iD ID) error {
+	_, err := q.db.ExecContext(ctx, setUserUnproven, isUnproven, iD)
+	return err
+}
+
 const userByEmail = `-- name: UserByEmail :one
-SELECT id, email, name, created_at FROM users WHERE email = ?
+SELECT id, email, name, is_unproven, created_at FROM users WHERE email = ?
 `
 
 func (q *Queries) UserByEmail(ctx context.Context, email string) (User, error) {
@@ -45,7 +64,19 @@ func (q *Queries) UserByEmail(ctx context.Context, email string) (User, error) {
 		&i.ID,
 		&i.Email,
 		&i.Name,
+		&i.IsUnproven,
 		&i.CreatedAt,
 	)
 	return i, err
+}
+
+const userName = `-- name: UserName :one
+SELECT name FROM users WHERE id = ?
+`
+
+func (q *Queries) UserName(ctx context.Context, id ID) (string, error) {
+	row := q.db.QueryRowContext(ctx, userName, id)
+	var name string
+	err := row.Scan(&name)
+	return name, err
 }

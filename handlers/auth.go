@@ -31,7 +31,7 @@ func (s *Server) visitor(c *fiber.Ctx) (*visitor, error) {
 	if known, ok := c.Locals(visitorKey{}).(*visitor); ok {
 		return known, nil
 	}
-	session, err := s.Accounts.Session(c.UserContext(), c.Cookies(sessionCookie))
+	session, err := s.Accounts.Session(c.UserContext(), s.secretCookie(c, sessionCookie))
 	if err != nil {
 		return nil, err
 	}

@@ -11,6 +11,10 @@ import (
 
 const (
 	sessionCookie = "belay_session"
+	// markCookie ties a sign-in code to the browser that asked for it.
+	markCookie = "belay_mark"
+	// errandCookie holds a sign-in that is away at GitHub or Google.
+	errandCookie = "belay_errand"
 	// noticeCookie carries a confirmation across a redirect.
 	noticeCookie = "belay_notice"
 	// projectCookie keeps the sidebar on the last project that was open.
@@ -23,7 +27,7 @@ const (
 func (s *Server) setCookie(c *fiber.Ctx, name, value string, life time.Duration) {
 	cookie := &fiber.Cookie{
 		Name: name, Value: url.QueryEscape(value), Path: "/", MaxAge: int(life.Seconds()),
-		HTTPOnly: true, SameSite: fiber.CookieSameSiteLaxMode, Secure: strings.HasPrefix(s.URL, "https:"),
+		HTTPOnly: true, SameSite: fiber.CookieSameSiteLaxMode, Secure: s.isHTTPS(),
 	}
 	if life == 0 {
 		cookie.Expires = time.Unix(1, 0)
@@ -36,6 +40,24 @@ func cookie(c *fiber.Ctx, name string) string {
 	value, _ := url.QueryUnescape(c.Cookies(name))
 	return value
 }
+
+// setSecretCookie is setCookie for a cookie that signs someone in.
+func (s *Server) setSecretCookie(c *fiber.Ctx, name, value string, life time.Duration) {
+	s.setCookie(c, s.hostOnly(name), value, life)
+}
+
+func (s *Server) secretCookie(c *fiber.Ctx, name string) string { return cookie(c, s.hostOnly(name)) }
+
+// hostOnly names a cookie so that a neighbouring subdomain cannot plant one.
+// Browsers allow that only over HTTPS.
+func (s *Server) hostOnly(name string) string {
+	if s.isHTTPS() {
+		return "__Host-" + name
+	}
+	return name
+}
+
+func (s *Server) isHTTPS() bool { return strings.HasPrefix(s.URL, "https:") }
 
 // zones spares each page the parsing of a zone file.
 var zones sync.Map

@@ -21,7 +21,7 @@ var errRightsChanged = errors.New("the person's projects changed")
 // pageEvents tells an open page which topics changed: all of them in the
 // project that it shows, and in the person's others those that can need them.
 func (s *Server) pageEvents(c *fiber.Ctx, who *visitor) error {
-	keys := []live.Key{{Project: live.Everywhere, Topic: live.People}}
+	keys := []live.Key{{Project: who.User.ID, Topic: live.People}}
 	for _, in := range who.projects {
 		topics := []live.Topic{live.Tasks, live.Questions, live.Approvals}
 		if in.Project.ID == parseID(c.Query("project")) {
@@ -31,14 +31,14 @@ func (s *Server) pageEvents(c *fiber.Ctx, who *visitor) error {
 			keys = append(keys, live.Key{Project: in.Project.ID, Topic: topic})
 		}
 	}
-	ctx, sessionSecret, greeted := c.UserContext(), c.Cookies(sessionCookie), false
+	ctx, sessionSecret, greeted := c.UserContext(), s.secretCookie(c, sessionCookie), false
 	return s.stream(c, keys, func(events eventStream, topics []live.Topic) error {
 		if !greeted {
 			greeted = true
 			return events.send("ready", "")
 		}
 		if len(topics) == 0 {
-			return nil
+			return s.checkRights(ctx, sessionSecret, who.projects)
 		}
 		names := make([]string, len(topics))
 		for i, topic := range topics {

@@ -1,6 +1,8 @@
 package handlers
 
 import (
+	"net/netip"
+	"slices"
 	"strings"
 
 	"github.com/gofiber/fiber/v2"
@@ -17,6 +19,9 @@ func (s *Server) protect(c *fiber.Ctx) error {
 	c.Set(fiber.HeaderXContentTypeOptions, "nosniff")
 	c.Set(fiber.HeaderXFrameOptions, "DENY")
 	c.Set(fiber.HeaderReferrerPolicy, "same-origin")
+	if s.isHTTPS() {
+		c.Set(fiber.HeaderStrictTransportSecurity, "max-age=31536000")
+	}
 
 	// Fiber would inflate such a body with no limit.
 	if c.Get(fiber.HeaderContentEncoding) != "" {
@@ -37,4 +42,31 @@ func (s *Server) isCrossSite(c *fiber.Ctx) bool {
 	origin := c.Get(fiber.HeaderOrigin)
 	_, host, _ := strings.Cut(origin, "://")
 	return origin != "" && origin != s.URL && host != string(c.Request().Host())
+}
+
+// clientAddress is where a request comes from. Each proxy appends the address
+// that it saw to X-Forwarded-For, and only those that the operator named are believed.
+func (s *Server) clientAddress(c *fiber.Ctx) netip.Addr {
+	address, _ := netip.AddrFromSlice(c.Context().RemoteIP())
+	var hops []string
+	for _, header := range c.Request().Header.PeekAll(fiber.HeaderXForwardedFor) {
+		hops = append(hops, strings.Split(string(header), ",")...)
+	}
+	for _, hop := range slices.Backward(hops) {
+		isProxy := slices.ContainsFunc(s.Proxies, func(proxy netip.Prefix) bool { return proxy.Contains(address.Unmap()) })
+		earlier, err := parseHop(strings.TrimSpace(hop))
+		if !isProxy || err != nil {
+			break
+		}
+		address = earlier
+	}
+	return address.Unmap()
+}
+
+// parseHop allows for the port that some proxies add.
+func parseHop(hop string) (netip.Addr, error) {
+	if withPort, err := netip.ParseAddrPort(hop); err == nil {
+		return withPort.Addr(), nil
+	}
+	return netip.ParseAddr(hop)
 }

@@ -4,6 +4,7 @@ package handlers
 
 import (
 	"log/slog"
+	"net/netip"
 	"time"
 
 	"github.com/gofiber/fiber/v2"
@@ -17,6 +18,7 @@ import (
 	"belay/internal/inbox"
 	"belay/internal/live"
 	"belay/internal/replica"
+	"belay/internal/signin"
 	"belay/internal/work"
 )
 
@@ -35,11 +37,14 @@ type Server struct {
 	URL string
 	// MetricsToken opens /metrics. Without one there is no such page.
 	MetricsToken string
+	// Proxies are believed about where a request comes from.
+	Proxies []netip.Prefix
 	// Replica is nil when there is none.
 	Replica *replica.Replica
 
 	Commands  *commandlog.Service
 	Accounts  *accounts.Service
+	SignIn    *signin.Service
 	Work      *work.Service
 	Approvals *approvals.Service
 	Inbox     *inbox.Service
@@ -84,5 +89,10 @@ func (s *Server) Router() *fiber.App {
 	s.operationRoutes(r)
 	s.serveMetrics(app)
 	s.agentRoutes(r)
+	s.signInRoutes(r)
+	s.accountRoutes(r)
+	s.orgRoutes(r)
+	s.invitationRoutes(r)
+	s.memberRoutes(r)
 	return app
 }

@@ -5,14 +5,15 @@ import (
 
 	"belay/internal/accounts"
 	"belay/internal/guard"
+	"belay/internal/signin"
 	"belay/views"
 )
 
 func (s *Server) setupRoutes(r routes) {
 	r.site.Get("/welcome/:secret", s.welcomePage)
-	r.site.Post("/welcome/:secret", s.welcome)
-	r.site.Get("/signin/setup/:secret", s.signInBySetupLink)
-	r.site.Post("/signout", s.signedIn(s.signOut))
+	r.site.Post("/welcome/:secret", s.atDoor(s.welcome))
+	r.site.Get("/signin/setup/:secret", s.atDoor(s.openSetupLink))
+	r.site.Post("/signin/setup/:secret", s.atDoor(s.signInBySetupLink))
 }
 
 func (s *Server) welcomePage(c *fiber.Ctx) error {
@@ -22,34 +23,37 @@ func (s *Server) welcomePage(c *fiber.Ctx) error {
 	return s.render(c, views.Welcome(c.Path()))
 }
 
-func (s *Server) welcome(c *fiber.Ctx) error {
+func (s *Server) welcome(c *fiber.Ctx, browser signin.Browser) error {
 	form := formOf(c)
 	in, session, err := s.Accounts.Welcome(c.UserContext(), c.Params("secret"), accounts.Founding{
 		Name: form.Get("name"), Email: form.Get("email"), Organisation: form.Get("organisation"),
 		Project: form.Get("project"), Level: guard.Level(form.Get("level")),
-	}, c.Get(fiber.HeaderUserAgent))
+	}, browser.Browser)
 	if err != nil {
 		return err
 	}
-	s.setCookie(c, sessionCookie, session, accounts.SessionLife)
+	s.setSecretCookie(c, sessionCookie, session, accounts.SessionLife)
 	return redirect(c, in.Path("agents"))
 }
 
-// signInBySetupLink needs no click: the link goes to the operator's terminal,
-// where no mail scanner opens it.
-func (s *Server) signInBySetupLink(c *fiber.Ctx) error {
-	session, err := s.Accounts.SignInBySetupLink(c.UserContext(), c.Params("secret"), c.Get(fiber.HeaderUserAgent))
+// openSetupLink needs no click, unless that would switch accounts: the link
+// goes to the operator's terminal, where no mail scanner opens it.
+func (s *Server) openSetupLink(c *fiber.Ctx, browser signin.Browser) error {
+	owner, err := s.Accounts.SetupLinkOwner(c.UserContext(), c.Params("secret"))
 	if err != nil {
 		return err
 	}
-	s.setCookie(c, sessionCookie, session, accounts.SessionLife)
-	return redirect(c, "/")
+	if isVisit(c) && (browser.Session.ID == 0 || browser.Session.User.ID == owner.ID) {
+		return s.signInBySetupLink(c, browser)
+	}
+	return s.render(c, views.ConfirmSignIn(c.Path(), owner.Email))
 }
 
-func (s *Server) signOut(c *fiber.Ctx, who *visitor) error {
-	if err := s.Accounts.EndSession(c.UserContext(), who.Actor(), who.ID); err != nil {
+func (s *Server) signInBySetupLink(c *fiber.Ctx, browser signin.Browser) error {
+	session, err := s.Accounts.SignInBySetupLink(c.UserContext(), c.Params("secret"), browser.Browser)
+	if err != nil {
 		return err
 	}
-	s.setCookie(c, sessionCookie, "", 0)
-	return redirect(c, "/signin")
+	s.setSecretCookie(c, sessionCookie, session, accounts.SessionLife)
+	return redirect(c, "/")
 }

@@ -8,13 +8,13 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"fmt"
 	"slices"
 
 	"belay/db"
 	"belay/internal/access"
 	"belay/internal/accounts"
 	"belay/internal/live"
+	"belay/internal/work"
 )
 
 // Agents keeps only parts of itself live, since a refresh would wipe a new token.
@@ -702,7 +702,7 @@ func agentTasks(in access.Scope, agent accounts.Agent) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		for _, task := range agent.Tasks {
-			key := fmt.Sprintf("%s-%d", in.Project.Prefix, task.Number)
+			key := work.Key(in.Project, task.Number)
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 47, "<a class=\"task clip\" href=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

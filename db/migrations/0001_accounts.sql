@@ -11,10 +11,12 @@ CREATE TABLE server (
 INSERT INTO server (id, url, link_key) VALUES (1, '', randomblob(32));
 
 CREATE TABLE users (
-    id         INTEGER PRIMARY KEY AUTOINCREMENT,
-    email      TEXT NOT NULL UNIQUE,
-    name       TEXT NOT NULL,
-    created_at INTEGER NOT NULL
+    id          INTEGER PRIMARY KEY AUTOINCREMENT,
+    email       TEXT NOT NULL UNIQUE,
+    name        TEXT NOT NULL,
+    -- Set while only an admin, who copied an invitation link, vouches for the address.
+    is_unproven INTEGER NOT NULL DEFAULT 0,
+    created_at  INTEGER NOT NULL
 ) STRICT;
 
 CREATE TABLE sessions (
@@ -33,6 +35,56 @@ CREATE TABLE setup_links (
     user_id     INTEGER NOT NULL REFERENCES users (id) ON DELETE CASCADE,
     expires_at  INTEGER NOT NULL
 ) STRICT;
+
+-- A request to sign in by mail. Its link and code are made when the mail is sent.
+CREATE TABLE sign_ins (
+    id         INTEGER PRIMARY KEY AUTOINCREMENT,
+    email      TEXT NOT NULL,
+    mark_hash  BLOB NOT NULL,
+    link_hash  BLOB UNIQUE,
+    code_hash  BLOB,
+    tries      INTEGER NOT NULL DEFAULT 0,
+    next_path  TEXT NOT NULL,
+    -- The identity to link once the address is proven, if any.
+    provider   TEXT NOT NULL,
+    subject    TEXT NOT NULL,
+    expires_at INTEGER NOT NULL
+) STRICT;
+CREATE INDEX sign_ins_by_mark ON sign_ins (mark_hash);
+
+-- A person's account at GitHub or Google.
+CREATE TABLE identities (
+    id         INTEGER PRIMARY KEY AUTOINCREMENT,
+    user_id    INTEGER NOT NULL REFERENCES users (id) ON DELETE CASCADE,
+    provider   TEXT NOT NULL,
+    subject    TEXT NOT NULL,
+    created_at INTEGER NOT NULL,
+    UNIQUE (provider, subject)
+) STRICT;
+CREATE INDEX identities_by_user ON identities (user_id);
+
+-- One use of a limited allowance, which counts until it expires.
+CREATE TABLE tallies (
+    counter    TEXT NOT NULL,
+    expires_at INTEGER NOT NULL
+) STRICT;
+CREATE INDEX tallies_by_counter ON tallies (counter, expires_at);
+
+-- What is to be sent. A row names its subject and holds no text, so no secret.
+CREATE TABLE outbox (
+    id         INTEGER PRIMARY KEY AUTOINCREMENT,
+    channel    TEXT NOT NULL,
+    kind       TEXT NOT NULL,
+    subject_id INTEGER,
+    recipient  TEXT NOT NULL,
+    attempts   INTEGER NOT NULL DEFAULT 0,
+    failure    TEXT NOT NULL DEFAULT '',
+    -- NULL once delivery was given up.
+    due_at     INTEGER,
+    expires_at INTEGER NOT NULL
+) STRICT;
+CREATE INDEX outbox_due ON outbox (channel, due_at) WHERE due_at IS NOT NULL;
+CREATE INDEX outbox_by_subject ON outbox (kind, subject_id);
 
 CREATE TABLE orgs (
     id                INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -89,6 +141,21 @@ CREATE TABLE member_roles (
     FOREIGN KEY (project_id, user_id) REFERENCES project_members (project_id, user_id) ON DELETE CASCADE
 ) STRICT;
 CREATE INDEX member_roles_by_member ON member_roles (project_id, user_id);
+
+CREATE TABLE invitations (
+    id          INTEGER PRIMARY KEY AUTOINCREMENT,
+    org_id      INTEGER NOT NULL REFERENCES orgs (id) ON DELETE CASCADE,
+    inviter_id  INTEGER NOT NULL REFERENCES users (id) ON DELETE CASCADE,
+    email       TEXT NOT NULL,
+    rank        TEXT NOT NULL CHECK (rank IN ('owner', 'admin', 'member')),
+    -- The role, and so the project, that the person starts in, if any.
+    role_id     INTEGER REFERENCES roles (id) ON DELETE SET NULL,
+    -- A link that went by mail alone proves the address. A copied one does not.
+    is_mailed   INTEGER NOT NULL,
+    secret_hash BLOB UNIQUE,
+    expires_at  INTEGER NOT NULL,
+    UNIQUE (email, org_id)
+) STRICT;
 
 -- Who sees which project: its members, and its organisation's owners and admins.
 CREATE VIEW project_rights AS

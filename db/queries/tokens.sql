@@ -14,3 +14,7 @@ UPDATE tokens SET seen_at = ? WHERE id = ?;
 
 -- name: RevokeToken :exec
 UPDATE tokens SET revoked_at = ? WHERE id = ? AND revoked_at IS NULL;
+
+-- name: PersonalTokens :many
+SELECT id, project_id, name, created_at, seen_at FROM tokens
+WHERE user_id = ? AND agent_id IS NULL AND revoked_at IS NULL ORDER BY id DESC;

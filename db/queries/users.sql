@@ -6,3 +6,12 @@ SELECT * FROM users WHERE email = ?;
 
 -- name: CreateUser :one
 INSERT INTO users (email, name, created_at) VALUES (?, ?, ?) RETURNING *;
+
+-- name: RenameUser :exec
+UPDATE users SET name = ? WHERE id = ?;
+
+-- name: SetUserUnproven :exec
+UPDATE users SET is_unproven = ? WHERE id = ?;
+
+-- name: UserName :one
+SELECT name FROM users WHERE id = ?;

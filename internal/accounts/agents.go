@@ -158,6 +158,12 @@ func (s *Service) revokeAgent(ctx context.Context, tx *db.Tx, in access.Scope, a
 	if err := tx.RevokeToken(ctx, tx.Now, agent.TokenID); err != nil {
 		return err
 	}
+	if err := s.Approvals.DropAgent(ctx, tx, in, agent.ID); err != nil {
+		return err
+	}
+	if err := s.Work.TakeFromAgent(ctx, tx, in, agent.ID); err != nil {
+		return err
+	}
 	s.Hub.Announce(tx, in.Project.ID, live.Agents, live.Rules)
 	return record(ctx, tx, in, "revoked the token of %s", agent.Name)
 }

@@ -2,6 +2,8 @@ package accounts
 
 import (
 	"context"
+	"errors"
+	"strings"
 	"time"
 
 	"belay/db"
@@ -15,6 +17,13 @@ import (
 const SessionLife = 30 * 24 * time.Hour
 
 const maxUserAgent = 300
+
+// Browser is where a person is signing in.
+type Browser struct {
+	UserAgent string
+	// Session is the one that it holds now, if any. Signing in ends it.
+	Session Session
+}
 
 // Session is a signed-in browser.
 type Session struct {
@@ -37,15 +46,43 @@ func (s *Service) Session(ctx context.Context, sessionSecret string) (Session, e
 // EndSession signs one of the person's browsers out.
 func (s *Service) EndSession(ctx context.Context, person access.Actor, session db.ID) error {
 	return s.Store.Write(ctx, func(tx *db.Tx) error {
-		s.Hub.Announce(tx, live.Everywhere, live.People)
+		s.Hub.Announce(tx, person.User, live.People)
 		return tx.DeleteSession(ctx, session, person.User)
 	})
 }
 
-func startSession(ctx context.Context, tx *db.Tx, user db.ID, userAgent string) (string, error) {
+// EndOtherSessions signs the person out everywhere else.
+func (s *Service) EndOtherSessions(ctx context.Context, kept Session) error {
+	return s.Store.Write(ctx, func(tx *db.Tx) error {
+		s.Hub.Announce(tx, kept.User.ID, live.People)
+		return tx.DeleteOtherSessions(ctx, kept.User.ID, kept.ID)
+	})
+}
+
+// StartSession signs the browser in, and returns the secret for its cookie.
+func (s *Service) StartSession(ctx context.Context, tx *db.Tx, user db.ID, browser Browser) (string, error) {
+	if old := browser.Session; old.ID != 0 {
+		s.Hub.Announce(tx, old.User.ID, live.People)
+		if err := tx.DeleteSession(ctx, old.ID, old.User.ID); err != nil {
+			return "", err
+		}
+	}
+	s.Hub.Announce(tx, user, live.People)
 	text, hash := secret.New("")
 	return text, tx.CreateSession(ctx, db.CreateSessionParams{
-		UserID: user, SecretHash: hash, UserAgent: userAgent[:min(len(userAgent), maxUserAgent)],
+		UserID: user, SecretHash: hash, UserAgent: strings.ToValidUTF8(browser.UserAgent[:min(len(browser.UserAgent), maxUserAgent)], ""),
 		CreatedAt: tx.Now, ExpiresAt: tx.Now.Plus(SessionLife),
+	})
+}
+
+// Sweep is the job that deletes, once an hour, whatever has expired.
+func (s *Service) Sweep(ctx context.Context) error {
+	hour := s.Store.Now().Unix() / int64(time.Hour.Seconds())
+	if s.sweptHour.Swap(hour) == hour {
+		return nil
+	}
+	return s.Store.Write(ctx, func(tx *db.Tx) error {
+		return errors.Join(tx.SweepSessions(ctx, tx.Now), tx.SweepSetupLinks(ctx, tx.Now), tx.SweepSignIns(ctx, tx.Now),
+			tx.SweepTallies(ctx, tx.Now), tx.SweepNotices(ctx, tx.Now))
 	})
 }

@@ -16,6 +16,9 @@ import (
 
 const setupLinkLife = 24 * time.Hour
 
+// ErrLinkGone answers a sign-in link that does not work.
+var ErrLinkGone = api.Errorf(api.NotFound, "This sign-in link was used already, or has expired.")
+
 var errWelcomeGone = api.Errorf(api.NotFound,
 	"This set-up link no longer works. If nobody has an account yet, the server prints a new one at each start.")
 
@@ -65,15 +68,15 @@ func (s *Service) checkWelcome(ctx context.Context, q *db.Queries, linkSecret st
 }
 
 // Welcome spends the first-run link. It returns the new project and a session's secret.
-func (s *Service) Welcome(ctx context.Context, linkSecret string, founding Founding, userAgent string) (in access.Scope, session string, err error) {
+func (s *Service) Welcome(ctx context.Context, linkSecret string, founding Founding, browser Browser) (in access.Scope, session string, err error) {
 	err = s.Store.Write(ctx, func(tx *db.Tx) error {
 		if err := s.checkWelcome(ctx, tx.Queries, linkSecret); err != nil {
 			return err
 		}
-		if in, err = found(ctx, tx, founding); err != nil {
+		if in, err = s.found(ctx, tx, founding); err != nil {
 			return err
 		}
-		session, err = startSession(ctx, tx, in.User, userAgent)
+		session, err = s.StartSession(ctx, tx, in.User, browser)
 		return err
 	})
 	return in, session, err
@@ -100,7 +103,7 @@ func (s *Service) Setup(ctx context.Context, founding Founding) (result SetupRes
 		founding.Organisation = founding.Project
 	}
 	err = s.Store.Write(ctx, func(tx *db.Tx) error {
-		in, err := found(ctx, tx, founding)
+		in, err := s.found(ctx, tx, founding)
 		if err != nil {
 			return err
 		}
@@ -113,7 +116,7 @@ func (s *Service) Setup(ctx context.Context, founding Founding) (result SetupRes
 			return err
 		}
 		result.AgentToken = issued.Token
-		if result.APIToken, err = issueToken(ctx, tx, in, 0, "belay setup"); err != nil {
+		if result.APIToken, err = issuePersonalToken(ctx, tx, in, "belay setup"); err != nil {
 			return err
 		}
 		link, hash := secret.New("")
@@ -123,31 +126,42 @@ func (s *Service) Setup(ctx context.Context, founding Founding) (result SetupRes
 	return result, err
 }
 
+// SetupLinkOwner returns whom a link that Setup made signs in, without spending it.
+func (s *Service) SetupLinkOwner(ctx context.Context, linkSecret string) (db.User, error) {
+	return s.setupLinkOwner(ctx, s.Store.Queries, linkSecret)
+}
+
+func (s *Service) setupLinkOwner(ctx context.Context, q *db.Queries, linkSecret string) (db.User, error) {
+	user, err := q.UserBySetupLink(ctx, secret.Hash(linkSecret), s.Store.Now())
+	if db.IsMissing(err) {
+		return user, ErrLinkGone
+	}
+	return user, err
+}
+
 // SignInBySetupLink spends a link that Setup made, and returns a session's secret.
-func (s *Service) SignInBySetupLink(ctx context.Context, linkSecret, userAgent string) (session string, err error) {
+func (s *Service) SignInBySetupLink(ctx context.Context, linkSecret string, browser Browser) (session string, err error) {
 	err = s.Store.Write(ctx, func(tx *db.Tx) error {
-		user, err := tx.SpendSetupLink(ctx, secret.Hash(linkSecret), tx.Now)
-		if db.IsMissing(err) {
-			return api.Errorf(api.NotFound, "This sign-in link was used already, or has expired.")
-		} else if err != nil {
+		user, err := s.setupLinkOwner(ctx, tx.Queries, linkSecret)
+		if err != nil {
 			return err
 		}
-		session, err = startSession(ctx, tx, user, userAgent)
+		if err := tx.DeleteSetupLink(ctx, secret.Hash(linkSecret)); err != nil {
+			return err
+		}
+		session, err = s.StartSession(ctx, tx, user.ID, browser)
 		return err
 	})
 	return session, err
 }
 
 // found makes whichever of the person, organisation and project is missing.
-func found(ctx context.Context, tx *db.Tx, founding Founding) (access.Scope, error) {
+func (s *Service) found(ctx context.Context, tx *db.Tx, founding Founding) (access.Scope, error) {
 	founding, err := founding.clean()
 	if err != nil {
 		return access.Scope{}, err
 	}
-	user, err := tx.UserByEmail(ctx, founding.Email)
-	if db.IsMissing(err) {
-		user, err = tx.CreateUser(ctx, founding.Email, founding.Name, tx.Now)
-	}
+	user, err := s.Prove(ctx, tx, founding.Email, founding.Name)
 	if err != nil {
 		return access.Scope{}, err
 	}

@@ -15,7 +15,6 @@ import (
 
 	"belay/db"
 	"belay/handlers"
-	"belay/internal/accounts"
 	"belay/internal/approvals"
 	"belay/internal/commandlog"
 	"belay/internal/inbox"
@@ -45,6 +44,7 @@ type Config struct {
 	Replica replica.Config
 	// MetricsToken opens /metrics.
 	MetricsToken string
+	People       People
 }
 
 // App is a server that is ready to serve.
@@ -69,13 +69,17 @@ func Open(ctx context.Context, config Config) (*App, error) {
 	server.Work = &work.Service{Store: store, Hub: hub, Log: config.Log, URL: config.URL}
 	server.Approvals = &approvals.Service{Store: store, Hub: hub, URL: config.URL}
 	server.Inbox = &inbox.Service{Store: store, Work: server.Work, Approvals: server.Approvals}
-	server.Accounts = &accounts.Service{Store: store, Hub: hub, Work: server.Work, URL: config.URL}
+	if err := wirePeople(server, config); err != nil {
+		return nil, errors.Join(err, data.close(ctx))
+	}
 
 	app := &App{Server: server, Router: server.Router(), config: config, data: data}
 	app.Jobs = jobs.Loop{
 		{Name: "expire approvals", Run: server.Approvals.ExpireDue},
 		{Name: "lapse leases", Run: server.Work.LapseLeases},
 		{Name: "forget receipts", Run: server.Work.ForgetReceipts},
+		{Name: "retry notices", Run: server.Accounts.Outbox.Retry},
+		{Name: "sweep accounts", Run: server.Accounts.Sweep},
 	}
 	if err := app.resume(ctx); db.IsDiskFull(err) {
 		config.Log.Error("the disk is full: pages can be read, but nothing can be saved", "error", err)
@@ -112,6 +116,7 @@ func (a *App) Serve(ctx context.Context, listener net.Listener) error {
 	var running sync.WaitGroup
 	var serveErr error
 	running.Go(func() { a.Jobs.Run(ctx, a.Log) })
+	running.Go(func() { a.Accounts.Outbox.Run(ctx) })
 	running.Go(func() {
 		defer cancel()
 		serveErr = a.Router.Listener(listener)

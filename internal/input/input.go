@@ -59,6 +59,10 @@ func (f *Form) Email(field, value string) string {
 		value = strings.ReplaceAll(value, " ", "")
 	}
 	address, err := mail.ParseAddress(value)
+	if err == nil {
+		// Without its quotes, an address such as "a b"@example.com is none.
+		_, err = mail.ParseAddress("<" + address.Address + ">")
+	}
 	if err != nil {
 		f.Refuse(field, "%q is not a mail address.", value)
 		return ""

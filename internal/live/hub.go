@@ -26,12 +26,10 @@ const (
 	Documents Topic = "documents"
 	// Rules is what a project's agents work under: its profile and their tokens.
 	Rules Topic = "rules"
-	// People is who is signed in and who may see what. Its project is Everywhere.
+	// People is who is signed in and who may see what. In place of a project
+	// its key names the person to tell, so that nobody hears of strangers' changes.
 	People Topic = "people"
 )
-
-// Everywhere stands for the project of a change that has none.
-const Everywhere db.ID = 0
 
 // Key is a topic in one project.
 type Key struct {

@@ -1,0 +1,14 @@
+-- name: AddNotice :exec
+INSERT INTO outbox (channel, kind, subject_id, recipient, due_at, expires_at) VALUES (?, ?, ?, ?, ?, ?);
+
+-- name: DueNotices :many
+SELECT * FROM outbox WHERE channel = ? AND due_at <= ? ORDER BY due_at, id LIMIT ?;
+
+-- name: DeleteNotice :exec
+DELETE FROM outbox WHERE id = ?;
+
+-- name: FailNotice :exec
+UPDATE outbox SET attempts = attempts + 1, failure = ?, due_at = ? WHERE id = ?;
+
+-- name: SweepNotices :exec
+DELETE FROM outbox WHERE expires_at <= ?;

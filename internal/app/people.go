@@ -1,0 +1,93 @@
+package app
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/netip"
+	"strings"
+
+	"belay/handlers"
+	"belay/internal/accounts"
+	"belay/internal/mail"
+	"belay/internal/outbox"
+	"belay/internal/signin"
+)
+
+// People is the settings for mail and sign-in, tagged as the flags that set them.
+type People struct {
+	SMTPURL        string   `name:"smtp-url" help:"The mail server: smtp://user:password@host:587, or smtps:// for port 465. Without one, mail goes to the console." placeholder:"URL"`
+	MailFrom       string   `help:"The sender of Belay's mail. Needed with a mail server." placeholder:"ADDRESS"`
+	OpenSignUp     bool     `name:"open-signup" help:"Let anyone make an account and an organisation, without an invitation."`
+	TrustedProxies []string `help:"Addresses or ranges of the proxies whose X-Forwarded-For header counts." placeholder:"CIDR"`
+
+	GitHub Registration `embed:"" prefix:"github-" set:"provider=GitHub"`
+	Google Registration `embed:"" prefix:"google-" set:"provider=Google"`
+}
+
+// Registration is a signin.Registration as the operator gave it.
+type Registration struct {
+	ClientID     string `help:"Turns on sign-in with ${provider}." placeholder:"ID"`
+	ClientSecret string `help:"The secret that goes with that id." placeholder:"SECRET"`
+	URL          string `help:"An address in place of ${provider}'s own."`
+}
+
+// wirePeople gives the server its accounts, sign-in and outbox.
+func wirePeople(server *handlers.Server, config Config) (err error) {
+	people := config.People
+	if server.Proxies, err = parseProxies(people.TrustedProxies); err != nil {
+		return err
+	}
+	var sender mail.Sender = mail.Console{Out: config.Console}
+	hasMailServer := strings.TrimSpace(people.SMTPURL) != ""
+	if hasMailServer {
+		if sender, err = mail.NewSMTP(people.SMTPURL, people.MailFrom); err != nil {
+			return err
+		}
+	}
+	box := outbox.New(server.Store, config.Log)
+	server.Accounts = &accounts.Service{
+		Store: server.Store, Hub: server.Hub, Work: server.Work, Approvals: server.Approvals, Outbox: box,
+		URL: config.URL, OpenSignUp: people.OpenSignUp, HasMailServer: hasMailServer,
+	}
+	server.SignIn = &signin.Service{Store: server.Store, Accounts: server.Accounts, Outbox: box, Log: config.Log, URL: config.URL}
+	box.HandleMail(signin.Mail, sender, server.SignIn.Compose)
+	box.HandleMail(accounts.InvitationMail, sender, server.Accounts.ComposeInvitation)
+
+	if server.SignIn.CodeKey, err = signin.LoadCodeKey(config.DataDir); err != nil {
+		return err
+	}
+	return errors.Join(people.GitHub.offer(server.SignIn, signin.GitHub), people.Google.offer(server.SignIn, signin.Google))
+}
+
+// offer adds the provider to the ways of signing in, if the operator set it up.
+func (r Registration) offer(to *signin.Service, provide func(signin.Registration, string) *signin.Provider) error {
+	clean := signin.Registration{
+		ClientID: strings.TrimSpace(r.ClientID), ClientSecret: strings.TrimSpace(r.ClientSecret),
+		URL: strings.TrimRight(strings.TrimSpace(r.URL), "/"),
+	}
+	if cmp.Or(clean.ClientID, clean.ClientSecret) == "" {
+		return nil
+	}
+	provider := provide(clean, to.URL)
+	if clean.ClientID == "" || clean.ClientSecret == "" {
+		return fmt.Errorf("sign-in with %s needs both --%s-client-id and --%[2]s-client-secret", provider.Name, provider.Key)
+	}
+	to.Providers = append(to.Providers, provider)
+	return nil
+}
+
+func parseProxies(given []string) ([]netip.Prefix, error) {
+	var proxies []netip.Prefix
+	for _, text := range strings.Fields(strings.Join(given, " ")) {
+		proxy, err := netip.ParsePrefix(text)
+		if address, notSingle := netip.ParseAddr(text); notSingle == nil {
+			proxy, err = address.Unmap().Prefix(address.Unmap().BitLen())
+		}
+		if err != nil {
+			return nil, fmt.Errorf("the trusted proxy %q must be an address or a range, like 10.0.0.5 or 10.0.0.0/8", text)
+		}
+		proxies = append(proxies, proxy)
+	}
+	return proxies, nil
+}

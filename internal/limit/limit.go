@@ -1,0 +1,53 @@
+// Package limit counts uses of an allowance in the database, so that the count
+// is exact under concurrency and survives a restart.
+package limit
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"time"
+
+	"belay/db"
+	"belay/internal/api"
+)
+
+// Rule allows Uses in any stretch of time as long as Per.
+type Rule struct {
+	// Name tells the rule's counters from those of other rules.
+	Name string
+	Uses int64
+	Per  time.Duration
+	// Refusal is a sentence that says what ran out.
+	Refusal string
+}
+
+// Take counts one use by key, or fails with a RateLimited error that says when
+// to come back. The use counts only if tx commits.
+func (r Rule) Take(ctx context.Context, tx *db.Tx, key string) error {
+	counter := r.Name + " " + key
+	freeAt, err := tx.TallyAt(ctx, counter, tx.Now, r.Uses-1)
+	if db.IsMissing(err) {
+		return tx.AddTally(ctx, counter, tx.Now.Plus(r.Per))
+	} else if err != nil {
+		return err
+	}
+	wait := freeAt.Sub(tx.Now.Time)
+	refusal := api.Errorf(api.RateLimited, "%s Try again in %s.", r.Refusal, roughly(wait))
+	refusal.RetryAfter = wait
+	return refusal
+}
+
+// roughly rounds up, so that nobody comes back too early.
+func roughly(wait time.Duration) string {
+	unit, name := time.Second, "second"
+	if wait > 90*time.Minute {
+		unit, name = time.Hour, "hour"
+	} else if wait > time.Minute {
+		unit, name = time.Minute, "minute"
+	}
+	if wait <= unit {
+		return "a " + name
+	}
+	return fmt.Sprintf("%.0f %ss", math.Ceil(float64(wait)/float64(unit)), name)
+}
