@@ -5,6 +5,7 @@ package e2e
 import (
 	"context"
 	_ "embed"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -44,9 +45,7 @@ func startBrowser(t *testing.T) *browser {
 	go func() {
 		defer close(consoleClosed)
 		for message, err := range console {
-			// The network's own entries tell of refused forms and stopped
-			// servers, which tests bring about.
-			if err == nil && message.Source != "network" && (message.IsException() || message.Type == chromedp.ConsoleError) {
+			if err == nil && isFault(message) {
 				t.Errorf("the browser's console says: %s", message)
 			}
 		}
@@ -59,6 +58,13 @@ func startBrowser(t *testing.T) *browser {
 	})
 	b.do(chromedp.EmulateViewport(wideScreen, 800))
 	return b
+}
+
+// isFault lets failed requests pass: they tell of refused forms and stopped
+// servers, which tests bring about.
+func isFault(message chromedp.ConsoleMessage) bool {
+	return message.IsException() ||
+		message.Type == chromedp.ConsoleError && message.Source != "network" && !strings.Contains(message.Text, "Failed to fetch")
 }
 
 // try runs an action. It may fail because the page is just being replaced.
@@ -100,6 +106,22 @@ func (b *browser) seeNo(words string) {
 			return fmt.Errorf("%q is still in:\n%s", words, text)
 		}
 		return nil
+	})
+}
+
+// seeRows waits until the elements of a CSS selector are exactly these rows, each
+// given by words that it holds.
+func (b *browser) seeRows(selector string, want ...[]string) {
+	b.t.Helper()
+	eventually(b.t, func() error {
+		rows, err := try(b, chromedp.Evaluate[[]string](fmt.Sprintf(`[...document.querySelectorAll(%q)].map((row) => row.innerText)`, selector)))
+		if err != nil || len(rows) != len(want) {
+			return errors.Join(err, fmt.Errorf("want %d rows, got %q", len(want), rows))
+		}
+		for i, row := range rows {
+			err = errors.Join(err, contains(row, want[i]...))
+		}
+		return err
 	})
 }
 

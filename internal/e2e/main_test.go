@@ -28,7 +28,7 @@ func TestMain(m *testing.M) {
 // buildAndIsolate builds the programs while modules can still be fetched, then
 // runs the tests again as the first process of new namespaces.
 func buildAndIsolate() error {
-	for _, tool := range []string{"git", "ip", "unshare", "chromium", "claude"} {
+	for _, tool := range []string{"curl", "git", "ip", "unshare", "chromium", "claude"} {
 		if _, err := exec.LookPath(tool); err != nil {
 			return fmt.Errorf("%w; .ci/run shows how to install it", err)
 		}

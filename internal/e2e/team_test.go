@@ -1,0 +1,40 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"path/filepath"
+	"testing"
+)
+
+// team is the usual start of a test: a server with one project, its owner signed
+// in at a browser, and the owner's machine connected.
+type team struct {
+	account
+	server  *server
+	person  *browser
+	machine *machine
+}
+
+func startTeam(t *testing.T) team {
+	t.Helper()
+	server, machine := startServer(t), newMachine(t)
+	account := server.setup()
+	machine.connect(server.url, account.AgentToken)
+	person := startBrowser(t)
+	person.open(account.SignInURL)
+	person.see("Needs you")
+	return team{account, server, person, machine}
+}
+
+// discardChanges is a command that needs approval in a checkout with uncommitted work.
+const discardChanges = "git reset --hard"
+
+// leaveUncommittedWork edits a file of a checkout and returns its path. It holds
+// "uncommitted\n" until discardChanges makes that "committed\n" again.
+func (m *machine) leaveUncommittedWork(checkout string) string {
+	m.t.Helper()
+	path := filepath.Join(checkout, "src", "cart.txt")
+	m.write(path, "uncommitted\n")
+	return path
+}
