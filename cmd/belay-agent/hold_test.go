@@ -142,6 +142,7 @@ func TestAFileWriteIsHeldWithoutItsContent(t *testing.T) {
 
 	hook = w.before(bash("cat > notes.txt <<'END'\nconfidential\nEND"))
 	id = w.waiting(3)
+	w.server.Owner.Get(w.server.ProjectURL + "/approvals").Shows("belay-agent show 3")
 	w.run("show", "3").exits(0).says("\nconfidential\n")
 	w.allow(id)
 	hook.answers("allow")

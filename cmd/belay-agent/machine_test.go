@@ -171,10 +171,9 @@ func (p *process) exits(code int) *process {
 	return p
 }
 
-func (p *process) says(phrases ...string) *process {
+func (p *process) says(phrases ...string) {
 	p.t.Helper()
 	contains(p.t, p.text, phrases...)
-	return p
 }
 
 // answers checks a hook's decision, which is "" for silence, and its reason.

@@ -43,7 +43,7 @@ func (m machine) hurriedMCP(renew time.Duration) agent {
 	near, far := mcp.NewInMemoryTransports()
 	ended := make(chan error)
 	go func() { ended <- server.Run(context.Background(), far) }()
-	m.t.Cleanup(func() { <-ended })
+	m.t.Cleanup(func() { m.must(<-ended) })
 	return m.connectMCP(near)
 }
 

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"os"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -28,9 +29,10 @@ func (m mcpCommand) Run(ctx context.Context, env environment) error {
 		Locate: func() (*connection.Connection, error) {
 			return adapter.Locate(env.home, program.Traits().Kind, startedIn(program), env.dir)
 		},
-		Wake: shipper.Start,
-		Dir:  cmp.Or(startedIn(program), repo.Resolve(env.dir)),
-		Pace: mcpserver.UsualPace(),
+		Wake:    shipper.Start,
+		Dir:     cmp.Or(startedIn(program), repo.Resolve(env.dir)),
+		Session: os.Getenv(program.Traits().SessionVariable),
+		Pace:    mcpserver.UsualPace(),
 	}
 	if err := server.Run(ctx, &mcp.StdioTransport{}); ctx.Err() == nil {
 		return err

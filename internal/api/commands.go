@@ -68,6 +68,9 @@ type Call struct {
 	Change *Change `json:"change,omitempty"`
 }
 
+// ContentMark starts the words that stand in a command for a file's content.
+const ContentMark = "[file content: "
+
 // Change measures a write without revealing it.
 type Change struct {
 	Fingerprint  string `json:"fingerprint"`

@@ -46,6 +46,9 @@ type Traits struct {
 	// ProjectVariable names the environment variable, if any, that holds the
 	// directory in which the program was started.
 	ProjectVariable string
+	// SessionVariable names the one, if any, that gives an MCP server the id of
+	// the session that started it.
+	SessionVariable string
 }
 
 // Client says how an agent program can start this one.

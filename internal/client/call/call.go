@@ -165,7 +165,7 @@ func (j Judged) withoutContent(key Key) string {
 			continue
 		}
 		content := j.Command[span.Start:span.End]
-		fmt.Fprintf(&out, "%s[file content: %d bytes, fingerprint %.16s]", j.Command[done:span.Start], len(content), fingerprint)
+		fmt.Fprintf(&out, "%s%s%d bytes, fingerprint %.16s]", j.Command[done:span.Start], api.ContentMark, len(content), fingerprint)
 		if strings.HasSuffix(content, "\n") {
 			out.WriteByte('\n')
 		}

@@ -43,11 +43,16 @@ func NewID() string { return strings.ToLower(rand.Text()[:12]) }
 func Tag(id string) string { return tagStart + id + tagEnd }
 
 // Begin shows a conversation as alive until End, or until this process dies.
-func Begin(c *connection.Connection, id string) (*Conversation, error) {
+// A session that is known already is tied at once, unless it has a conversation:
+// Claude Code hides a very long reply from the hook, tag and all.
+func Begin(c *connection.Connection, id, session string) (*Conversation, error) {
 	dir := dirOf(c, id)
 	lock := flock.New(filepath.Join(dir, lockFile))
 	if err := files.InDir(dir, lock.Lock); err != nil {
 		return nil, err
+	}
+	if session != "" && !alive(dirOf(c, files.Text(sessionPath(c, session)))) {
+		_ = Tie(c, session, Tag(id)) // or the first reply does it
 	}
 	return &Conversation{ID: id, dir: dir, lock: lock}, nil
 }

@@ -17,7 +17,7 @@ func must(t *testing.T, err error) {
 
 func begin(t *testing.T, c *connection.Connection, session, task string) *Conversation {
 	t.Helper()
-	conversation, err := Begin(c, NewID())
+	conversation, err := Begin(c, NewID(), "")
 	must(t, err)
 	t.Cleanup(func() { must(t, conversation.End()) })
 	must(t, conversation.Hold(task))
@@ -33,6 +33,19 @@ func TestEachSessionHasItsOwnTask(t *testing.T) {
 	for session, want := range map[string]string{"one": "SHOP-1", "../../two": "SHOP-2", "three": ""} {
 		if got, _ := Of(c, session); got != want {
 			t.Errorf("%s: got %q, want %q", session, got, want)
+		}
+	}
+}
+
+func TestAKnownSessionIsTiedToItsFirstConversation(t *testing.T) {
+	c := &connection.Connection{Home: connection.Home(t.TempDir())}
+	for _, task := range []string{"SHOP-1", "SHOP-2"} {
+		conversation, err := Begin(c, NewID(), "one")
+		must(t, err)
+		t.Cleanup(func() { must(t, conversation.End()) })
+		must(t, conversation.Hold(task))
+		if got, _ := Of(c, "one"); got != "SHOP-1" {
+			t.Errorf("got %q", got)
 		}
 	}
 }

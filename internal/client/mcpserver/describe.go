@@ -51,13 +51,13 @@ func describeTask(task api.Task) string {
 	}
 	return paragraphs(
 		fmt.Sprintf("# %s (%s)\n%s", task.Key, strings.Join(facts, ", "), task.URL),
+		noteIf(task.External || anyExternal(task.Messages, task.Questions)),
 		quote(paragraphs(task.Title, task.Description), task.External),
 		section("Attachments", task.Attachments, describeFile),
 		section("History, oldest first", task.Messages, describeMessage),
 		section("Questions", task.Questions, questionAndAnswer),
 		section("Project documents", task.Documents, listDocument),
 		section("Project notes from earlier work", task.Notes, func(note string) string { return "- " + note }),
-		noteIf(task.External || anyExternal(task.Messages, task.Questions)),
 	)
 }
 

@@ -41,8 +41,10 @@ type Server struct {
 	// Wake starts the connection's background process if it is not running.
 	Wake func(*connection.Connection) error
 	// Dir is where the agent program was started.
-	Dir  string
-	Pace Pace
+	Dir string
+	// Session is the agent program's id for its session, if it tells.
+	Session string
+	Pace    Pace
 
 	id      string
 	mutex   sync.Mutex
@@ -99,7 +101,7 @@ func (s *Server) session() (*session, error) {
 	if s.current != nil && s.current.connection.ID == c.ID {
 		return s.current, c.Usable()
 	}
-	fresh, err := openSession(c, s.id, s.Dir, s.Pace)
+	fresh, err := s.open(c)
 	if err != nil {
 		return nil, err
 	}

@@ -51,19 +51,19 @@ type session struct {
 	unconfirmed map[string]string
 }
 
-func openSession(c *connection.Connection, id, dir string, pace Pace) (*session, error) {
+func (s *Server) open(c *connection.Connection) (*session, error) {
 	client, err := c.Dial()
 	if err != nil {
 		return nil, err
 	}
-	client.Conversation = id
-	begun, err := conversation.Begin(c, id)
+	client.Conversation = s.id
+	begun, err := conversation.Begin(c, s.id, s.Session)
 	if err != nil {
 		return nil, err
 	}
 	return &session{
-		connection: c, conversation: begun, dir: dir, pace: pace,
-		client: client.Patient(pace.Retry), hasty: client,
+		connection: c, conversation: begun, dir: s.Dir, pace: s.Pace,
+		client: client.Patient(s.Pace.Retry), hasty: client,
 		told: map[int64]bool{}, unconfirmed: map[string]string{},
 	}, nil
 }

@@ -18,7 +18,7 @@ import (
 
 func TestAddress(t *testing.T) {
 	for typed, want := range map[string]string{
-		" HTTPS://Belay.Example.com:443/ \n": "https://belay.example.com",
+		"HTTPS://Belay.Example.com:443/\r\n": "https://belay.example.com",
 		"https://example.com:8443/Belay/":    "https://example.com:8443/Belay",
 		"http://127.0.0.1:8080":              "http://127.0.0.1:8080",
 		"http://[::1]:80":                    "http://[::1]",

@@ -26,6 +26,7 @@ func (Program) Traits() adapter.Traits {
 		CanAsk:          true,
 		DefaultTimeout:  600 * time.Second,
 		ProjectVariable: "CLAUDE_PROJECT_DIR",
+		SessionVariable: "CLAUDE_CODE_SESSION_ID",
 	}
 }
 
