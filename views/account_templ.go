@@ -552,7 +552,7 @@ func ownTokens(p AccountPage) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if p.NewToken != "" {
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 42, "<div id=\"new-token\" class=\"card\"><p><b>Copy your token now.</b> It is shown only this once.</p>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 42, "<div id=\"new-token\" class=\"card shown-once\" tabindex=\"-1\" autofocus><p><b>Copy your token now.</b> It is shown only this once.</p>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

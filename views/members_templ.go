@@ -464,7 +464,7 @@ func roleRow(in access.Scope, role db.Role) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = popup("Edit", role.Name, wasRefused(ctx, in.Path("roles", id))).Render(templ.WithChildren(ctx, templ_7745c5c3_Var17), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = popup("Edit", "the role "+role.Name, wasRefused(ctx, in.Path("roles", id))).Render(templ.WithChildren(ctx, templ_7745c5c3_Var17), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
