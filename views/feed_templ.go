@@ -73,9 +73,9 @@ func TaskFeed(t TaskCard, page db.Page[db.Feed]) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var4 string
-				templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(entry.Actor)
+				templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(entry.Actor + " ")
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `feed.templ`, Line: 21, Col: 23}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `feed.templ`, Line: 21, Col: 29}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var4))
 				if templ_7745c5c3_Err != nil {
@@ -142,7 +142,7 @@ func TaskFeed(t TaskCard, page db.Page[db.Feed]) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = textArea(field{name: "comment", label: "Comment", isBare: true, isRequired: true, placeholder: "Write a comment. A working agent gets it with its next reply."}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = textArea(field{name: "comment", label: "Comment", isBare: true, isRequired: true, placeholder: "Write a comment, in Markdown. A working agent gets it too."}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -354,7 +354,7 @@ func quickTask(in access.Scope) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = textInput(field{name: "title", label: "Title", isBare: true, isRequired: true, placeholder: "Add a task: what should be done?", attrs: templ.Attributes{"id": "quick-title", "autocomplete": "off"}}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = textInput(field{name: "title", label: "Title", isBare: true, isRequired: true, placeholder: "What should be done?", attrs: templ.Attributes{"id": "quick-title", "autocomplete": "off"}}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -42,12 +42,16 @@ func (f *Form) Text(field, value string, limit int) string {
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\x00", "\uFFFD")
 
-// OptionalText gives it Unix line ends and no blank lines around it. The first
-// line keeps its indentation, which means something in Markdown.
+// OptionalText gives it Unix line ends and no space around it, except for the
+// indentation that makes a first line code in Markdown.
 func (f *Form) OptionalText(field, value string, limit int) string {
 	text := strings.TrimRightFunc(lineEnds.Replace(value), unicode.IsSpace)
 	indent := len(text) - len(strings.TrimLeftFunc(text, unicode.IsSpace))
-	return f.bounded(field, text[strings.LastIndexByte(text[:indent], '\n')+1:], limit)
+	start := strings.LastIndexByte(text[:indent], '\n') + 1
+	if !strings.HasPrefix(text[start:], "    ") && !strings.HasPrefix(text[start:], "\t") {
+		start = indent
+	}
+	return f.bounded(field, text[start:], limit)
 }
 
 const maxEmail = 254
