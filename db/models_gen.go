@@ -181,6 +181,15 @@ type Outbox struct {
 	ExpiresAt Time
 }
 
+type Profile struct {
+	ID        ID
+	OrgID     ID
+	Version   int64
+	UpdatedBy string
+	UpdatedAt Time
+	Rules     string
+}
+
 type Project struct {
 	ID               ID
 	OrgID            ID

@@ -17,6 +17,7 @@ import (
 	"belay/internal/commandlog"
 	"belay/internal/inbox"
 	"belay/internal/live"
+	"belay/internal/profiles"
 	"belay/internal/replica"
 	"belay/internal/signin"
 	"belay/internal/work"
@@ -46,6 +47,7 @@ type Server struct {
 	Accounts  *accounts.Service
 	SignIn    *signin.Service
 	Work      *work.Service
+	Profiles  *profiles.Service
 	Approvals *approvals.Service
 	Inbox     *inbox.Service
 }
@@ -85,6 +87,8 @@ func (s *Server) Router() *fiber.App {
 	s.approvalRoutes(r)
 	s.documentRoutes(r)
 	s.fileRoutes(r)
+	s.trustRoutes(r)
+	s.profileRoutes(r)
 	s.commandRoutes(r)
 	s.operationRoutes(r)
 	s.serveMetrics(app)

@@ -65,6 +65,7 @@ func orgTabs(in access.OrgScope, current string) []tab {
 	all := []tab{
 		{label: "Projects", href: in.Path()},
 		{label: "People", href: in.Path("people")},
+		{label: "Profiles", href: in.Path("profiles")},
 		{label: "Activity", href: in.Path("activity")},
 	}
 	if in.IsAdmin() {

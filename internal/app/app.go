@@ -19,6 +19,7 @@ import (
 	"belay/internal/commandlog"
 	"belay/internal/inbox"
 	"belay/internal/live"
+	"belay/internal/profiles"
 	"belay/internal/replica"
 	"belay/internal/version"
 	"belay/internal/work"
@@ -66,6 +67,7 @@ func Open(ctx context.Context, config Config) (*App, error) {
 	server := &handlers.Server{Store: store, Hub: hub, Log: config.Log, URL: config.URL}
 	server.Replica, server.MetricsToken = data.replica, config.MetricsToken
 	server.Commands = &commandlog.Service{Store: store, Hub: hub}
+	server.Profiles = &profiles.Service{Store: store, Hub: hub, Commands: server.Commands}
 	server.Work = &work.Service{Store: store, Hub: hub, Log: config.Log, URL: config.URL}
 	server.Approvals = &approvals.Service{Store: store, Hub: hub, URL: config.URL}
 	server.Inbox = &inbox.Service{Store: store, Work: server.Work, Approvals: server.Approvals}
