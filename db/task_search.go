@@ -18,7 +18,8 @@ type TaskSearch struct {
 	Priority *Priority
 	Role     ID
 	Assignee ID
-	// Words must each start a word of the title or description, or together be part of the title.
+	// Words must each start a word of the title or description. Text that has
+	// no such words, like Chinese or punctuation, is looked for as it is.
 	Words string
 	// Number is found besides what Words finds.
 	Number int64
@@ -45,9 +46,17 @@ func (s TaskSearch) where() (string, []any) {
 	and(s.Role != 0, "role_id = ?", s.Role)
 	and(s.Assignee != 0, "assignee_id = ?", s.Assignee)
 	and(s.Before != 0, "number < ?", s.Before)
-	and(s.Words != "", "(number = ? OR instr(title, ?) OR id IN (SELECT docid FROM task_words WHERE task_words MATCH ?))",
-		s.Number, s.Words, prefixQuery(s.Words))
+	if words := prefixQuery(s.Words); words != "" && !strings.ContainsFunc(s.Words, isUnspaced) {
+		and(true, "(number = ? OR id IN (SELECT docid FROM task_words WHERE task_words MATCH ?))", s.Number, words)
+	} else {
+		and(s.Words != "", "(instr(title, ?) OR instr(description, ?))", s.Words, s.Words)
+	}
 	return condition, args
+}
+
+// isUnspaced is true for the scripts whose words the index cannot tell apart.
+func isUnspaced(r rune) bool {
+	return unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)
 }
 
 // prefixQuery quotes each word, so that nothing typed acts as a search operator.

@@ -30,7 +30,9 @@ CREATE TABLE tasks (
 ) STRICT;
 CREATE INDEX tasks_queue ON tasks (project_id, is_rework, priority, number) WHERE status = 'queued';
 CREATE INDEX tasks_open ON tasks (project_id, number) WHERE status NOT IN ('done', 'cancelled');
-CREATE INDEX tasks_by_status ON tasks (project_id, status, number);
+-- These two hold every column that lists filter by, so a filter that matches little reads no task.
+CREATE INDEX tasks_by_number ON tasks (project_id, number, status, type, priority, role_id, assignee_id);
+CREATE INDEX tasks_by_status ON tasks (project_id, status, number, type, priority, role_id, assignee_id);
 CREATE INDEX tasks_by_assignee ON tasks (assignee_id, project_id, status, number) WHERE assignee_id IS NOT NULL;
 
 CREATE VIRTUAL TABLE task_words USING fts4(content="tasks", title, description, tokenize=unicode61);
