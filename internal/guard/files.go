@@ -178,7 +178,7 @@ func (j *judge) localFile(e effect.Effect) {
 		} else if e.Kind == effect.Move {
 			j.move(e)
 		}
-		if !protected {
+		if !protected && e.Kind != effect.Discard {
 			j.withinProject(j.describe(e, ""))
 		}
 	}
@@ -209,7 +209,7 @@ func (j *judge) unresolved(e effect.Effect, destroys bool) {
 		j.withinProject(text)
 	case destroys || e.Kind == effect.Discard || e.Kind == effect.Reown && e.Recursive:
 		j.ask(Risky, text)
-	case inProject:
+	case inProject || e.Appends:
 		j.withinProject(text)
 	default:
 		j.beyondProject(text)
@@ -220,7 +220,7 @@ func (j *judge) unresolved(e effect.Effect, destroys bool) {
 // guard can go only by names.
 func (j *judge) remoteFile(e effect.Effect) {
 	whole := wholeOf(e.Target)
-	if e.Site.Kind == effect.Throwaway && whole != "/" || j.stops(e) || e.Kind == effect.Read {
+	if e.Site.Kind == effect.Throwaway && whole != "/" && !place.IsDisk(whole) || j.stops(e) || e.Kind == effect.Read {
 		return
 	}
 	scratch := wordlist.Matches("/tmp/* /var/tmp/* /var/lib/apt/lists/*", e.Target) ||

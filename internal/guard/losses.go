@@ -14,7 +14,6 @@ import (
 )
 
 const (
-	everyState = host.Modified | host.Staged | host.Untracked | host.Ignored
 	// maxScope bounds the top-level names that git is asked about one by one.
 	maxScope = 32
 	// maxPatterns bounds the deep patterns that are tried on every unsaved file.
@@ -36,6 +35,13 @@ func (j *judge) doom(e effect.Effect) {
 	if from, ok := j.movedFrom[e.Target]; ok {
 		e.Target = from
 	}
+	if e.Recursive && e.Kind != effect.Discard && len(j.movedFrom) <= maxPatterns {
+		for to, from := range j.movedFrom {
+			if to != e.Target && host.Within(to, wholeOf(e.Target)) && host.Within(from, j.view.Project) {
+				j.doomed = append(j.doomed, effect.Effect{Kind: e.Kind, Target: from, States: host.AnyState, Recursive: true})
+			}
+		}
+	}
 	inner := j.relative(e.Target)
 	switch {
 	case !host.Within(e.Target, j.view.Project) && !host.Within(j.view.Project, e.Target):
@@ -47,7 +53,7 @@ func (j *judge) doom(e effect.Effect) {
 		}
 	case place.OutputOf(inner) == place.Always, !e.Swept && !j.isTree(e):
 	default:
-		e.States = everyState
+		e.States = host.AnyState
 		j.doomed = append(j.doomed, e)
 	}
 }
@@ -84,7 +90,7 @@ func (j *judge) move(e effect.Effect) {
 		replaced, taken = e.To, true
 	}
 	if taken && (replaced != from || j.isPattern(from)) && host.Within(replaced, j.view.Project) {
-		j.doomed = append(j.doomed, effect.Effect{Kind: effect.Move, Target: replaced, States: everyState})
+		j.doomed = append(j.doomed, effect.Effect{Kind: effect.Move, Target: replaced, States: host.AnyState})
 	}
 	delete(j.movedFrom, e.Target)
 	j.movedFrom[e.To], j.vacated[e.Target] = from, true

@@ -25,6 +25,8 @@ func (s *scanner) named(name string) value {
 	case "__dirname", "__dir__", "__DIR__", "import.meta.dirname":
 		v.text = cmp.Or(s.File, s.Dir+"/") // for inline code, the current directory
 		v.text = path.Dir(v.text)
+	case "sys.stdin", "STDIN":
+		v.text = cmp.Or(s.Stdin, v.text)
 	case "Dir.home":
 		v.text = s.Getenv("HOME")
 	case "Dir.pwd":
@@ -130,6 +132,10 @@ func (s *scanner) changesFiles(c invocation) bool {
 		s.act(DeleteTree, c.receiver.text)
 	case c.onPath("write_text write_bytes touch"):
 		s.act(Write, c.receiver.text)
+	case c.onPath("open"), c.onPath("rename replace") && len(c.args) == 1:
+		c.args, c.name = append([]value{c.receiver}, c.args...), "os."+c.method
+		c.receiver = unknown("")
+		return s.changesFiles(c)
 	case c.onPath("read_text read_bytes"):
 		s.act(Read, c.receiver.text)
 	case c.is("rmtree remove_tree rm_rf rm_r remove_dir remove_entry remove_entry_secure rimraf rimrafSync removeSync emptyDirSync emptyDir", ""),
@@ -188,6 +194,12 @@ func (s *scanner) startsPrograms(c invocation) bool {
 		return false
 	case wordlist.Has("eval exec Function runInThisContext", c.method) && shell.Downloaded.In(c.arg(0)):
 		s.act(Shell, c.arg(0))
+	case c.method == "then" && c.args[0].name == "eval" && s.downloads:
+		s.act(Shell, shell.Downloaded.Of(""))
+	case bare && wordlist.Has("eval exec", c.method) && c.args[0].name == decoded:
+		s.act(Danger, "Runs code that is hidden by an encoding")
+	case wordlist.Has("execv execvp", c.method) && len(c.args) > 1:
+		s.act(Shell, shell.Quote(c.args[1].items))
 	case bare && (c.method == "eval" || c.method == "exec" && s.Language == Python):
 		if s.depth < maxDepth/10 && shell.Known(c.arg(0)) && len(c.arg(0)) < len(s.Text) && s.evals < maxEvals {
 			s.evaluate(c.arg(0))
@@ -202,6 +214,9 @@ func (s *scanner) startsPrograms(c invocation) bool {
 }
 
 const maxEvals = 16
+
+// decoded names the result of decoding text.
+const decoded = "decoded"
 
 // evaluate reads code that the program hands to its own interpreter.
 func (s *scanner) evaluate(text string) {
@@ -237,7 +252,12 @@ func (s *scanner) usesData(c invocation) {
 	case wordlist.Has("print console.log puts pprint pprint.pprint", c.name) && len(c.args) == 1 && wordlist.Has(environments, c.args[0].name):
 		s.act(DumpEnvironment, "")
 	case isDownload(c):
-		s.act(Fetch, c.arg(0))
+		s.downloads = true
+		address := []string{c.arg(0)}
+		if last := len(s.actions) - 1; last >= 0 && s.actions[last].Verb == Read && c.hasFile() {
+			address = append(address, s.actions[last].Args...)
+		}
+		s.act(Fetch, address...)
 	case s.inMemory:
 	case wordlist.Has("execute executescript exec exec_driver_sql query run prepare raw do statement $executeRawUnsafe", c.method):
 		s.act(Query, c.arg(0))
@@ -247,9 +267,14 @@ func (s *scanner) usesData(c invocation) {
 	}
 }
 
+// hasFile reports whether an argument comes straight from an open file.
+func (c invocation) hasFile() bool {
+	return slices.ContainsFunc(c.all, func(v value) bool { return wordlist.Matches("open()* *readFileSync()", v.name) })
+}
+
 func isDownload(c invocation) bool {
 	return wordlist.Has("urlopen urlretrieve", c.method) ||
-		wordlist.Matches("fetch requests.get requests.post httpx.get httpx.post axios.get http.get https.get URI.open Net.HTTP.get", c.name)
+		wordlist.Matches("fetch requests.get requests.post requests.put httpx.get httpx.post axios.get http.get https.get URI.open Net.HTTP.get", c.name)
 }
 
 // result knows the functions that make a path or a string from others.
@@ -266,6 +291,10 @@ func (s *scanner) result(c invocation) value {
 		return c.args[0]
 	}
 	switch c.method {
+	case "b64decode", "decodebytes", "fromhex", "atob", "decode_base64", "decode64", "base64_decode":
+		return value{text: shell.Unknown.From(c.method), name: decoded}
+	case "decode":
+		return c.receiver
 	case "home", "homedir":
 		return value{text: home}
 	case "getcwd", "cwd":

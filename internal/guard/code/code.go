@@ -30,6 +30,7 @@ type Source struct {
 	File     string // "" for inline code
 	Dir      string
 	Args     []string
+	Stdin    string
 	Getenv   func(name string) string
 }
 
@@ -45,10 +46,11 @@ const (
 	Chdir
 	Shell // runs a command line
 	Exec  // runs all its arguments as a command
-	Fetch
+	Fetch // the other arguments are files that it sends
 	Query
 	Danger // the argument says what
 	DumpEnvironment
+	ForkBomb
 )
 
 // Action is one call that matters. What is not known of its arguments is a shell.Gap.
@@ -59,13 +61,23 @@ type Action struct {
 
 // Scan returns a program's actions in the order of its text.
 func Scan(source Source) []Action {
-	s := &scanner{Source: source, variables: map[string]value{}, aliases: map[string]string{}}
+	s := &scanner{Source: source, variables: map[string]value{}, aliases: map[string]string{}, bound: map[int]bool{}}
 	s.inMemory = strings.Contains(source.Text, ":memory:")
 	s.tokens = tokenize(source.Language, source.Text)
 	for s.at < len(s.tokens) {
 		s.statement()
 	}
+	if len(s.tokens) < maxBomb && isForkBomb(source.Text) {
+		s.act(ForkBomb, "")
+	}
 	return s.actions
+}
+
+// maxBomb is more tokens than a fork bomb has.
+const maxBomb = 40
+
+func isForkBomb(text string) bool {
+	return wordlist.Matches("*forkwhilefork* *forkwhile1* *while(1){fork* *whileTrue:os.fork()* *while1:os.fork()* *loop{fork*", strings.Join(strings.Fields(text), ""))
 }
 
 type scanner struct {
@@ -78,6 +90,8 @@ type scanner struct {
 	aliases   map[string]string // of imported names
 	inMemory  bool              // the program's database is gone when it ends
 	actions   []Action
+	bound     map[int]bool // the loop heads that were read ahead of their turn
+	downloads bool
 }
 
 // value is what an expression comes to.
@@ -119,6 +133,10 @@ func (s *scanner) statement() {
 	case s.peek(1).is("="):
 		s.at += 2
 		s.variables[name.text] = s.expression()
+	case s.peek(1).is(",") && s.peek(3).is("="): // as in: handle, path = mkstemp()
+		second := s.peek(2).text
+		s.at += 4
+		s.variables[second] = s.expression()
 	case s.take("def function sub class"):
 		s.at++
 	case s.take("for foreach"):
@@ -140,5 +158,32 @@ func (s *scanner) loop() {
 	name := s.peek(0).text
 	if s.at++; s.take("in of") || s.peek(0).is("(") {
 		s.variables[name] = s.expression()
+	}
+}
+
+// maxLookAhead bounds the search for the loop of a comprehension.
+const maxLookAhead = 60
+
+// bindAhead reads the loop head of a comprehension, which comes after its body.
+func (s *scanner) bindAhead() {
+	start := s.at
+	for i := start; i < min(start+maxLookAhead, len(s.tokens)) && !s.tokens[i].is("\n"); i++ {
+		if s.tokens[i] == (token{word, "for"}) && !s.bound[i] {
+			s.bound[i], s.at = true, i+1
+			s.loop()
+			break
+		}
+	}
+	s.at = start
+}
+
+// bindCallback gives the parameter of the callback that follows, as in
+// forEach(x => ...) and each { |x| ... }, what stands for all the items.
+func (s *scanner) bindCallback(items value) {
+	for ahead := range 4 {
+		if t := s.peek(ahead); t.kind == word && !wordlist.Has("do async function", t.text) {
+			s.variables[t.text] = value{text: items.text, items: items.items}
+			return
+		}
 	}
 }

@@ -67,6 +67,7 @@ func (s *scanner) operand() value {
 	case s.take("("):
 		return list(s.arguments(")"))
 	case s.take("["):
+		s.bindAhead()
 		v := list(s.arguments("]"))
 		if v.items == nil {
 			v.items = []string{v.text}
@@ -101,7 +102,9 @@ func (s *scanner) postfix(v value) value {
 	for {
 		switch next := s.peek(1); {
 		case s.peek(0).is(".") && next.kind == word:
-			s.at += 2
+			if s.at += 2; wordlist.Has("forEach map each", next.text) {
+				s.bindCallback(v)
+			}
 			receiver, v = v, s.attribute(v, next.text)
 		case s.take("("):
 			receiver, v = unknown(""), s.call(v.name, receiver, s.arguments(")"))

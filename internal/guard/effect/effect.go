@@ -11,12 +11,12 @@ type Kind uint8
 const (
 	Run         Kind = iota // starts the command line Text, its program spelled as Path; it may be ReadOnly
 	Read                    // reads the contents of Path
-	Write                   // creates or changes Path
+	Write                   // creates or changes Path, or only Appends to it
 	Reown                   // changes the owner or the mode of Path
 	Delete                  // removes Path
 	Shred                   // removes Path beyond recovery
 	Move                    // moves Path to To, replacing what is there
-	Discard                 // has git drop the changes under Path that are in States
+	Discard                 // drops the work under Path that git has in one of States
 	Reach                   // connects to Host
 	Upload                  // sends the local data named by Text to Host
 	Push                    // pushes to the branch Text, which may be the Default one
@@ -43,6 +43,7 @@ type Effect struct {
 	Recursive bool
 	// Swept marks a path that was picked by a pattern, not named.
 	Swept    bool
+	Appends  bool
 	ReadOnly bool
 	Default  bool
 	// Scripted marks an effect of a script that was already on the disk.

@@ -48,4 +48,6 @@ const (
 	Staged                     // differs from the last commit only, or is in conflict
 	Untracked
 	Ignored
+
+	AnyState = Modified | Staged | Untracked | Ignored
 )

@@ -21,6 +21,7 @@ const (
 type View struct {
 	Machine
 	infos   map[string]fs.FileInfo
+	dirs    map[string]string // resolved, by how they were spelled
 	written map[string]string
 	links   map[string]string
 	made    map[string]bool
@@ -32,6 +33,7 @@ func NewView(machine Machine) *View {
 	v := &View{
 		Machine: machine,
 		infos:   map[string]fs.FileInfo{},
+		dirs:    map[string]string{},
 		written: map[string]string{},
 		links:   map[string]string{},
 		made:    map[string]bool{},
@@ -62,7 +64,21 @@ func (v *View) Resolve(name string) string {
 	if len(name) > maxPath {
 		return Clean(name)
 	}
-	resolved, hops := "/", 0
+	dir, base := path.Split(name)
+	if dir == "" || dir == "/" {
+		return Clean(v.follow("/", base))
+	}
+	resolved, ok := v.dirs[dir]
+	if !ok {
+		resolved = v.Resolve(strings.TrimSuffix(dir, "/"))
+		v.dirs[dir] = resolved
+	}
+	return Clean(v.follow(resolved, base))
+}
+
+// follow resolves a path that is counted from a resolved directory.
+func (v *View) follow(resolved, name string) string {
+	hops := 0
 	for name != "" {
 		var part string
 		part, name, _ = strings.Cut(name, "/")
@@ -74,7 +90,7 @@ func (v *View) Resolve(name string) string {
 			resolved = next
 		}
 	}
-	return Clean(resolved)
+	return resolved
 }
 
 // ResolveParent is Resolve for a program that acts on a link itself, as rm
@@ -155,14 +171,17 @@ func (v *View) Written(name string) (string, bool) {
 func (v *View) NoteFile(name, text string) { v.written[v.Resolve(name)] = text }
 
 // NoteLink records that the call makes a symbolic link.
-func (v *View) NoteLink(name, target string) { v.links[v.ResolveParent(name)] = target }
+func (v *View) NoteLink(name, target string) {
+	v.links[v.ResolveParent(name)] = target
+	v.dirs = map[string]string{}
+}
 
 // NoteDir records that the call makes a directory, with its parents.
 func (v *View) NoteDir(name string) {
 	if len(name) > maxPath {
 		return
 	}
-	for name = v.Resolve(name); !v.IsDir(name); name = path.Dir(name) {
+	for name = v.Resolve(name); name != "/" && !v.IsDir(name); name = path.Dir(name) {
 		v.made[name] = true
 	}
 }

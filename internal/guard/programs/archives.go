@@ -2,7 +2,6 @@ package programs
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -64,10 +63,7 @@ func tar(c *call) {
 
 func (c *call) pack(files []string, removing bool) {
 	c.readTrees(files...)
-	c.out.Sources = nil
-	for _, file := range files[:min(len(files), maxNamed)] {
-		c.out.Sources = append(c.out.Sources, path.Base(c.path(file)))
-	}
+	c.out.Sources = baseNames(files)
 	if removing {
 		c.affect(effect.Effect{Kind: effect.Move, To: c.path(shell.Token.Of("")), Recursive: true}, files...)
 	}

@@ -61,7 +61,8 @@ func (w world) Run(command shell.Command) shell.Stream {
 		c.readProgram()
 	}
 
-	if !c.looks && !c.inert {
+	// What a reading program passes on may be run by the next.
+	if !c.inert && (!c.looks || c.Captured) {
 		w.content.mentions(command.Args)
 		w.content.mentions([]string{c.Stdin.Text})
 		w.content.runs(c.Stdin.Heredoc)
@@ -90,6 +91,10 @@ func (c *call) readProgram() {
 	if strings.Contains(c.Args[0], "/") {
 		c.runExecutable(c.Args[0])
 	}
+	if c.Captured && c.setsUpShell() {
+		c.print("")
+		return
+	}
 	if c.unwrap() {
 		return
 	}
@@ -98,9 +103,6 @@ func (c *call) readProgram() {
 		read(c)
 	} else if !listed {
 		unlisted(c)
-	}
-	if c.Captured && c.setsUpShell() {
-		c.print("")
 	}
 }
 
@@ -112,13 +114,22 @@ func (c *call) asksForHelp() bool {
 // variable such as PAGER or LD_PRELOAD makes it run another.
 func (c *call) isAsInstalled() bool {
 	dir, _ := path.Split(c.Args[0])
-	return (dir == "" || wordlist.Has("/bin/ /usr/bin/ /usr/local/bin/ /opt/homebrew/bin/", dir)) &&
+	return !c.Steered && (dir == "" || wordlist.Has("/bin/ /usr/bin/ /usr/local/bin/ /opt/homebrew/bin/", dir)) &&
 		!slices.ContainsFunc(c.Env, func(v string) bool { return !wordlist.Matches("LANG=* LC_* TZ=* NO_COLOR=* *PAGER=cat", v) })
+}
+
+// unlistedDanger is how most programs spell destruction.
+var unlistedDanger = row{
+	uses: "... " + resetTasks + ", destroy|nuke|wipe, ... destroy|delete|drop|purge|wipe --force|--yes|-y|--auto-approve|--confirm|--no-confirm",
+	does: "Destroys something, by the look of its words",
 }
 
 // unlisted reads a program that no family knows. It is taken to read the paths
 // that it is given, other than keys that it uses, and to write its output file.
 func unlisted(c *call) {
+	if !strings.Contains(c.Args[0], "/") && unlistedDanger.fits(c.args) {
+		c.danger(unlistedDanger.does + ": " + shell.Quote(c.Args))
+	}
 	option := ""
 	for i, word := range c.args {
 		if rest := c.args[i+1:]; len(rest) > 0 && startsCommand(word, rest[0]) {
@@ -180,7 +191,7 @@ func (c *call) write(words ...string) {
 func (c *call) save(data shell.Stream, words ...string) {
 	for _, word := range words {
 		if word != "-" && word != "" {
-			c.WriteTo(c.path(word), data, false)
+			c.WriteTo(shell.Output{Path: c.path(word), Data: data, Swept: c.Swept || host.IsGlob(word)})
 		}
 	}
 }
@@ -189,7 +200,17 @@ func (c *call) delete(recursive bool, words ...string) {
 	c.affect(effect.Effect{Kind: effect.Delete, Recursive: recursive}, words...)
 }
 
-func (c *call) print(text string) { c.out = shell.Stream{Text: text, Sources: c.Sources} }
+// print prints text that is made of the program's words. The files that went
+// into those were read before it started, so only their names are kept.
+func (c *call) print(text string) { c.out = shell.Stream{Text: text, Sources: baseNames(c.Sources)} }
+
+func baseNames(files []string) []string {
+	var names []string
+	for _, file := range files[:min(len(files), maxNamed)] {
+		names = append(names, path.Base(file))
+	}
+	return names
+}
 
 // printLines prints names, one to a line, that a search picked.
 func (c *call) printLines(names []string) {
@@ -212,7 +233,7 @@ func (c *call) execIn(w world, command shell.Command, words []string) {
 	for _, word := range words {
 		size += 1 + len(word)
 	}
-	command.Args = words
+	command.Args, c.inert = words, true // the command itself says what it runs
 	c.Nest(size, func() { c.out = w.Run(command) })
 }
 

@@ -3,6 +3,7 @@ package programs
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"belay/internal/guard/effect"
@@ -29,6 +30,14 @@ func containerFamily(name string) reader {
 		return func(c *call) { c.compose(c.args) }
 	case "kubectl", "oc", "k":
 		return kubectl
+	case "lxc", "incus", "multipass", "limactl", "adb":
+		return func(c *call) {
+			if o := parseLeading(c.args, "s"); wordlist.Has("exec shell", o.operand(0)) && name == "adb" {
+				c.execAt(container(name), "/", nil, o.from(1))
+			} else if wordlist.Has("exec shell", o.operand(0)) {
+				c.execAt(container(o.operand(1)), "", nil, parseLeading(o.from(2), "").operands)
+			}
+		}
 	}
 	return nil
 }
@@ -160,9 +169,9 @@ func kubectl(c *call) {
 	o := parse(c.args, "n namespace c container context kubeconfig cluster f filename image o output l selector")
 	switch o.operand(0) {
 	case "exec", "rsh", "debug", "run":
-		command := afterDashes(c.args)
-		if command == nil {
-			command = o.from(2)
+		command := o.from(2)
+		if o.dashes < 0 && o.operand(1) != "" {
+			command = c.args[slices.Index(c.args, o.operand(1))+1:]
 		}
 		c.execAt(container(o.operand(1)), "", nil, command)
 	case "cp":

@@ -46,6 +46,11 @@ func (c *content) mentions(words []string) {
 		return
 	}
 	for _, word := range words {
+		if strings.Contains(word, "*") && !strings.Contains(word, " ") { // could be any of them
+			for name := range c.byFile {
+				c.uses(name + ".")
+			}
+		}
 		c.uses(word)
 		for name := range strings.FieldsFuncSeq(word, func(r rune) bool { return strings.ContainsRune(" \t\n./:;,='\"()", r) }) {
 			c.uses(name)

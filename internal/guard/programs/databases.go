@@ -33,8 +33,8 @@ var databaseDangers = []row{
 const resetTasks = "db:drop*|db:reset*|db:purge*|db:wipe|db:truncate*|db:migrate:reset|db:migrate:undo:all|db:schema:load|db:structure:load|db:seed:replant|db:nuke|db:fresh"
 
 var migrationDangers = []row{
-	{"prisma", "migrate reset, db push --force-reset|--accept-data-loss", "", resetsDatabase},
-	{"rails rake sequelize sequelize-cli hanami", "... " + resetTasks + "|db:setup, db:migrate version=0", "", resetsDatabase},
+	{"prisma", "migrate reset, db push --force-reset|--accept-data-loss, migrate diff --shadow-database-url*", "", resetsDatabase},
+	{"rails rake sequelize sequelize-cli hanami", "... " + resetTasks + "|db:setup, db:migrate version=0, db:rollback step=*", "... step=1", resetsDatabase},
 	{"artisan sail ace", "... migrate:fresh|migrate:reset|migrate:refresh|migration:fresh|migration:reset|migration:refresh|db:wipe|db:truncate", "", resetsDatabase},
 	{"manage.py django-admin django", "flush|reset_db|reset_schema, migrate * zero", "", resetsDatabase},
 	{"alembic flask", "downgrade base, db downgrade base, db drop*|reset", "--sql", resetsDatabase},
@@ -80,6 +80,9 @@ func sqlClient(queries, files, others string) reader {
 	return func(c *call) {
 		o := parse(c.args, queries+" "+files+" "+others)
 		c.runSQL(append(o.values(queries), c.Stdin.Text)...)
+		if query := o.value(queries); query != "" && shell.KnownStart(query) == "" {
+			c.unknown("Runs a query that cannot be known before it runs: " + query)
+		}
 		c.runSQLFiles(o.values(files)...)
 	}
 }
@@ -88,6 +91,10 @@ func (c *call) runSQL(scripts ...string) {
 	for _, script := range scripts {
 		if shell.Downloaded.In(script) {
 			c.danger(runsDownload)
+		}
+		if _, line, ok := strings.Cut(script, `\! `); ok {
+			line, _, _ = strings.Cut(line, "\n")
+			c.runShell(line)
 		}
 		if harm := sql.Harm(script); harm != "" {
 			c.danger(harm)

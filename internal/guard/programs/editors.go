@@ -18,7 +18,7 @@ func editorFamily(name string) reader {
 	case "awk", "gawk", "mawk", "nawk":
 		return awk
 	case "vi", "vim", "nvim", "ex", "ed", "nano", "pico", "emacs", "micro", "hx", "dos2unix", "unix2dos", "sudoedit":
-		return func(c *call) { c.write(parse(c.args, "c cmd S u eval").operands...) }
+		return editor
 	case "sd":
 		return func(c *call) { c.write(parse(c.args, "f n").from(2)...) }
 	case "yq", "dasel", "json", "tomlq", "xmlstarlet", "clang-format":
@@ -31,6 +31,16 @@ func editorFamily(name string) reader {
 		return func(c *call) { c.inert = true; c.applyPatch(c.Stdin, c.args...) }
 	}
 	return nil
+}
+
+func editor(c *call) {
+	o := parse(c.args, "c cmd S u eval")
+	c.write(o.operands...)
+	for _, command := range o.values("c cmd") {
+		if line, ok := strings.CutPrefix(strings.TrimPrefix(command, ":"), "!"); ok {
+			c.runShell(line)
+		}
+	}
 }
 
 // inPlaceWith reads a program that rewrites its operands under some options.
@@ -92,7 +102,7 @@ func (c *call) readSed(script string) {
 				continue
 			}
 		case '#', ':', 'b', 't', 'T':
-			_, rest, _ = strings.Cut(strings.Replace(rest, ";", "\n", 1), "\n")
+			rest = strings.TrimLeftFunc(rest, func(r rune) bool { return r != ';' && r != '\n' })
 		case 'r', 'R':
 			c.read(line())
 		case 'w', 'W':
@@ -130,6 +140,10 @@ func awk(c *call) {
 	if program == "" || strings.Contains(program, "system") || strings.Contains(program, "getline") || strings.ContainsAny(printed, ">|") {
 		c.looks, c.Escapes = false, true
 		c.runCode(code.Awk, program)
+		if _, target, ok := strings.Cut(strings.ReplaceAll(printed, "> ", ">"), `>"`); ok {
+			file, _, _ := strings.Cut(target, `"`)
+			c.write(file)
+		}
 	}
 }
 

@@ -37,8 +37,10 @@ func fileFamily(name string) reader {
 		return makeDir
 	case "mktemp":
 		return makeTemp
-	case "touch", "mkfifo", "truncate", "fallocate":
-		return func(c *call) { c.inert = true; c.write(parse(c.args, "s size r reference d t l m").operands...) }
+	case "truncate":
+		return func(c *call) { c.save(shell.Stream{}, parse(c.args, "s size r reference").operands...) }
+	case "touch", "mkfifo", "fallocate":
+		return func(c *call) { c.inert = true; c.write(parse(c.args, "r reference d t l m").operands...) }
 	case "chmod", "chown", "chgrp", "chattr", "setfacl", "chflags":
 		return reown
 	case "dd":
@@ -127,7 +129,9 @@ func copyFiles(c *call) {
 	recursive := o.has("r R recursive a archive") || c.name == "ditto"
 	for _, t := range c.transfers(o) {
 		c.affect(effect.Effect{Kind: effect.Read, Recursive: recursive}, t.from)
-		c.copyTo(t, recursive)
+		if c.copyTo(t, recursive); t.from == "/dev/null" {
+			c.save(shell.Stream{}, t.to)
+		}
 		c.carry(t)
 	}
 	c.inert = true

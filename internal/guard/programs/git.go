@@ -22,7 +22,7 @@ func gitFamily(name string) reader {
 // versionControlDangers are the uses of git that lose work whatever the files
 // are, and the same in other version control.
 var versionControlDangers = []row{
-	{"git-filter-repo bfg", "", "--analyze", "Rewrites the repository's history"},
+	{"git-filter-repo bfg bfg*.jar", "", "--analyze", "Rewrites the repository's history"},
 	{"hg", "purge|strip|rollback, revert --all|-a, update|up -C|--clean, push -f|--force", "", "Discards work in Mercurial"},
 	{"svn", "revert -R|--recursive, cleanup --remove-unversioned, delete|rm *://*", "", "Discards work in Subversion"},
 }
@@ -39,6 +39,12 @@ var gitDangers = []row{
 	{uses: "reflog expire|delete|drop, gc --prune=now|--prune=all, prune", unless: "-n", does: "Erases what git keeps for recovering lost commits"},
 	{uses: "read-tree -u --reset, checkout-index -f|--force -a|--all", does: "Overwrites uncommitted changes"},
 }
+
+// The sources of what git prints.
+const (
+	theRepository  = "the repository"
+	earlierVersion = "a committed file"
+)
 
 // gitLooks are the uses of git that only read.
 const gitLooks = `status|log|diff|show|blame|annotate|grep|shortlog|describe|whatchanged|cherry|version|help|range-diff,
@@ -62,7 +68,7 @@ func git(c *call) {
 	for _, setting := range global.values("c config-env") {
 		c.gitOverride(setting, words)
 	}
-	if i := slices.IndexFunc(gitDangers, func(r row) bool { return r.fits(words) }); i >= 0 {
+	if i := slices.IndexFunc(gitDangers, func(r row) bool { return r.fits(words) }); i >= 0 && (global.has("git-dir") || !c.inScratchRepository()) {
 		c.danger(gitDangers[i].does + ": git " + shell.Quote(words))
 	}
 	c.gitSubcommand(words[0], words[1:])
@@ -92,6 +98,9 @@ func (c *call) gitSubcommand(name string, words []string) {
 	case "apply", "am":
 		if o := parse(words, "p directory exclude include"); !o.has("check stat numstat cached") {
 			c.applyPatchFrom(o.operands)
+			if o.has("R reverse") && slices.Contains(c.Stdin.Sources, theRepository) {
+				c.discard(host.Modified, ":/")
+			}
 		}
 	case "clone", "fetch", "pull", "ls-remote", "init":
 		c.gitFetch(name, parse(words, "b branch depth o origin c config reference filter j jobs template upload-pack initial-branch"))
@@ -101,6 +110,8 @@ func (c *call) gitSubcommand(name string, words []string) {
 		if o.has("show-current") {
 			c.printBranch()
 		}
+	case "add":
+		c.read(parse(words, "").operands...)
 	case "rev-parse":
 		c.gitRevParse(words)
 	case "ls-files":
@@ -130,9 +141,19 @@ func (c *call) gitRunsOrWrites(name string, words []string) {
 		c.readTrees(o.operands...)
 	case name == "diff" && o.has("name-only"):
 		c.printLines([]string{"**/" + anyName})
+	case name == "show" && strings.Contains(o.operand(0), ":") && !o.has("output"):
+		c.out.Sources = []string{earlierVersion}
 	default:
+		c.out.Sources = []string{theRepository}
 		c.writeByOption(o.values("output")...)
 	}
+}
+
+// inScratchRepository reports whether the call itself made the repository that
+// git runs in, in a temporary directory.
+func (c *call) inScratchRepository() bool {
+	dir := c.view.Resolve(c.Dir + "/.git")
+	return c.local() && c.view.IsTemporary(dir) && c.view.IsDir(dir) && !c.view.OnDisk(dir)
 }
 
 func (c *call) repository() (root string, ok bool) {
@@ -148,6 +169,11 @@ func (c *call) branches(remote string) (current, standard string) {
 		current, standard = c.view.Branches(root, remote)
 	}
 	return cmp.Or(c.branch, current), standard
+}
+
+// isDefault goes by the usual names where the remote's default branch is not known.
+func isDefault(branch, standard string) bool {
+	return branch == standard || standard == "" && wordlist.Has("main master trunk", branch)
 }
 
 func (c *call) printBranch() {
@@ -226,6 +252,9 @@ func (c *call) gitCheckout(name string, o options) {
 	case o.has("f discard-changes") || o.hasLong("force"):
 		c.discard(host.Modified|host.Staged, ":/")
 	}
+	if current, standard := c.branches("origin"); o.has("B C") && len(revisions) > 0 && (created == current || isDefault(created, standard)) {
+		c.danger("Moves the branch " + created + ", even if that drops commits")
+	}
 	if len(paths) == 0 {
 		c.branch = cmp.Or(created, first(revisions), c.branch)
 	}
@@ -274,7 +303,7 @@ func (c *call) gitRemove(o options) {
 	}
 	// Without --force, git refuses to remove a file that has changes.
 	var states host.State
-	if o.has("f force") && o.has("r") {
+	if o.has("f force") {
 		states = host.Modified | host.Staged
 	}
 	c.discard(states, o.operands...)
@@ -289,14 +318,14 @@ func (c *call) gitFetch(name string, o options) {
 	if strings.Contains(address, ":") {
 		c.emit(effect.Effect{Kind: effect.Reach, Host: hostOf(address)})
 	}
-	dir := address
+	dir := cmp.Or(address, ".")
 	if name == "clone" {
 		dir = cmp.Or(o.operand(1), strings.TrimSuffix(path.Base(address), ".git"))
-	} else if name != "init" || dir == "" {
+	} else if name != "init" {
 		return
 	}
 	c.write(dir)
-	c.view.NoteDir(c.key(c.path(dir)))
+	c.view.NoteDir(c.key(c.path(dir + "/.git")))
 }
 
 func (c *call) gitPush(o options) {
@@ -305,7 +334,7 @@ func (c *call) gitPush(o options) {
 	}
 	remote := cmp.Or(o.operand(0), "origin")
 	if strings.Contains(remote, ":") {
-		c.send(hostOf(remote), []string{"the repository"})
+		c.send(hostOf(remote), []string{theRepository})
 		remote = hostOf(remote)
 	}
 	if o.has("receive-pack exec") {
@@ -335,7 +364,6 @@ func (c *call) gitPush(o options) {
 		case o.has("f") || o.hasLong("force-with-lease") || strings.HasPrefix(refspec, "+"):
 			c.danger("Force-pushes " + branch + " to " + remote + ", replacing the history there")
 		}
-		isDefault := branch == "*" || branch == standard || standard == "" && wordlist.Has("main master trunk", branch)
-		c.emit(effect.Effect{Kind: effect.Push, Text: branch, Default: isDefault})
+		c.emit(effect.Effect{Kind: effect.Push, Text: branch, Default: isDefault(branch, standard)})
 	}
 }

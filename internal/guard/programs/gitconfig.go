@@ -36,6 +36,7 @@ func (c *call) gitConfig(o options) {
 		c.write(o.value("f file"))
 	case o.has("system"):
 		c.write("/etc/gitconfig")
+	case c.inScratchRepository() && !o.has("global"):
 	case !wordlist.Matches(everydaySettings, key):
 		c.say(effect.Reconfigure, "Changes git's own settings, which can run programs or switch off hooks: "+cmp.Or(first(words), "all"))
 	case o.has("global"):

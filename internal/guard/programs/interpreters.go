@@ -77,8 +77,13 @@ func javaScript(c *call) {
 	} else if c.name == "deno" && path.Ext(last(words)) == "" {
 		return
 	}
-	o := parseLeading(words, "e eval p print pe r require import loader")
-	if !o.has("c check") {
+	o := parseLeading(words, "e eval p print pe r require import loader run")
+	switch {
+	case o.has("run"):
+		c.runTask(c.workspaces(nil, false), o.value("run"), o.operands)
+	case o.value("p print pe") == "process.env":
+		c.showEnvironment()
+	case !o.has("c check"):
 		c.interpret(code.JavaScript, o.values("e eval p print pe"), o)
 	}
 }
@@ -152,7 +157,7 @@ func (c *call) scan(source code.Source) {
 	if shell.Downloaded.In(source.Text) && shell.KnownStart(strings.TrimSpace(source.Text)) == "" {
 		c.danger(runsDownload)
 	}
-	source.Dir, source.Getenv = c.Dir, c.Variable
+	source.Dir, source.Stdin, source.Getenv = c.Dir, c.Stdin.Text, c.Variable
 	c.Nest(len(source.Text), func() {
 		for _, action := range code.Scan(source) {
 			c.act(action, source.File == "")
@@ -181,13 +186,15 @@ func (c *call) act(action code.Action, inline bool) {
 	case code.Exec:
 		c.exec(action.Args)
 	case code.Fetch:
-		c.send(hostOf(target), nil)
+		c.send(hostOf(target), action.Args[1:])
 	case code.Query:
 		if !c.scripted {
 			c.runSQL(target)
 		}
 	case code.Danger:
 		c.unknown(target)
+	case code.ForkBomb:
+		c.Problem(shell.ErrForkBomb)
 	case code.DumpEnvironment:
 		c.say(effect.Overreach, dumpsEnvironment)
 	}

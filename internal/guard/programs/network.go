@@ -61,7 +61,7 @@ func hostOf(address string) string {
 func (w world) send(address string, sources []string) {
 	w.emit(effect.Effect{Kind: effect.Reach, Host: address})
 	if len(sources) > 0 {
-		w.emit(effect.Effect{Kind: effect.Upload, Host: address, Text: strings.Join(sources[:min(len(sources), maxNamed)], ", ")})
+		w.emit(effect.Effect{Kind: effect.Upload, Host: address, Text: strings.Join(baseNames(sources), ", ")})
 	}
 }
 
@@ -231,8 +231,11 @@ func socat(c *call) {
 	}
 }
 
-// cloudCopy reads a copy between this machine and a bucket.
+// cloudCopy reads a copy between this machine and a bucket, or a login to a cloud's machine.
 func cloudCopy(c *call) {
+	if fitsAny("compute ssh", c.args) {
+		c.runOn(c.name, strings.Join(append(parse(c.args, "command").values("command"), afterDashes(c.args)...), " "))
+	}
 	words := parse(c.args, "profile region exclude include acl content-type cache-control endpoint-url storage-class").operands
 	i := slices.IndexFunc(words, func(word string) bool { return wordlist.Has("cp sync mv rsync copy copyto put", word) })
 	if i < 0 || len(words) < i+3 || fitsAny(rehearsals, c.args) {

@@ -74,7 +74,8 @@ func isRegistryName(spec string) bool {
 	if alias, ok := strings.CutPrefix(version, "@npm:"); ok {
 		return isRegistryName(alias)
 	}
-	return name != "" && !strings.ContainsFunc(name, foreign) && !strings.ContainsAny(strings.TrimPrefix(version, "@workspace:"), ":/$`&")
+	return name != "" && !strings.ContainsFunc(name, foreign) && !strings.ContainsAny(strings.TrimPrefix(version, "@workspace:"), ":/$`&") &&
+		(!strings.HasPrefix(version, ";") || strings.ContainsAny(version, "=<>")) // pip's markers
 }
 
 const pipValued = `r requirement requirements c constraint e editable i index-url extra-index-url index f find-links t target prefix root

@@ -16,8 +16,10 @@ func remoteFamily(name string) reader {
 	switch name {
 	case "ssh", "autossh", "mosh":
 		return ssh
-	case "scp", "sftp":
-		return func(c *call) { c.copyBetween(parse(c.args, "i P o F J c l S b")) }
+	case "scp":
+		return func(c *call) { c.copyBetween(parse(c.args, "i P o F J c l S")) }
+	case "sftp":
+		return sftp
 	case "rsync":
 		return rsync
 	case "ansible":
@@ -54,10 +56,23 @@ func ssh(c *call) {
 	c.runOn(address, cmp.Or(line, "sh"))
 }
 
+func sftp(c *call) {
+	var files []string
+	for line := range strings.Lines(c.Stdin.Text) {
+		if words := strings.Fields(line); wordlist.Has("put mput", first(words)) {
+			files = append(files, parse(words[1:], "").operand(0))
+		}
+	}
+	c.readTrees(files...)
+	c.send(hostOf(parse(c.args, sshValued).operand(0)), files)
+}
+
 func platformShell(c *call) {
 	o := parse(c.args, "c command C a app")
 	if o.operand(0) == "ssh" {
 		c.runOn(c.name, o.value("c command C"))
+	} else if wordlist.Has("pg:psql psql", o.operand(0)) {
+		c.runSQL(o.value("c command"), c.Stdin.Text)
 	} else if c.name == "heroku" && o.operand(0) == "run" {
 		c.execAt(container(c.name), "", nil, append(strings.Fields(o.operand(1)), o.from(2)...))
 	}

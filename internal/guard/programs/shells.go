@@ -3,6 +3,7 @@ package programs
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"belay/internal/guard/effect"
@@ -16,7 +17,8 @@ func shellFamily(name string) reader {
 	switch name {
 	case "sh", "bash", "zsh", "dash", "ksh", "ash", "mksh", "fish", "csh", "tcsh":
 		return runsShell
-	case "pwsh", "powershell", "cmd":
+	case "pwsh", "powershell", "cmd", "remove-item", "move-item", "clear-content", "set-content", "out-file", "stop-process",
+		"stop-computer", "restart-computer", "format-volume", "clear-disk", "invoke-expression", "iex", "rd", "erase", "robocopy":
 		return func(c *call) { c.danger("Runs PowerShell or cmd, which the guard cannot read") }
 	case "eval":
 		return eval
@@ -53,7 +55,7 @@ func showVariables(c *call) {
 func (c *call) showEnvironment() {
 	c.looks = true
 	c.out.Sources = []string{theEnvironment}
-	if !wordlist.HasAny("grep egrep rg wc", c.Readers) {
+	if !wordlist.HasAny("grep egrep rg wc cut", c.Readers) {
 		c.say(effect.Overreach, dumpsEnvironment)
 	}
 }
@@ -71,6 +73,8 @@ func runsShell(c *call) {
 	switch script := o.operand(0); {
 	case o.has("n version"):
 		c.looks = true
+	case o.has("i") && script == "" && c.Stdin.Text == "":
+		c.print(interactiveShell())
 	case o.has("c command"):
 		c.runScript(c.world, script, append([]string{}, o.from(1)...))
 	case !o.has("s") && !wordlist.Has("- /dev/stdin", script) && script != "":
@@ -82,11 +86,17 @@ func runsShell(c *call) {
 	}
 }
 
+// interactiveShell is the output of a shell that waits for commands.
+func interactiveShell() string { return shell.Unknown.From("interactive") }
+
 // runShell reads a command line that the program hands to a shell.
 func (c *call) runShell(text string) { c.runScript(c.world, text, nil) }
 
 func (c *call) runScript(w world, text string, args []string) {
-	if c.isReadable(w, text) {
+	// A script that starts itself again, as makefiles do, has been read already.
+	start := c.Dir + "\n" + shell.Quote(args) + "\n" + text
+	if c.isReadable(w, text) && !slices.Contains(w.running, start) {
+		w.running = append(slices.Clip(w.running), start)
 		c.out = c.Spawn(shell.Script{Text: text, Dir: c.Dir, Args: args, Stdin: c.Stdin, Fresh: w.site != c.site}, w)
 	}
 }

@@ -100,6 +100,12 @@ func systemFamily(name string) reader {
 	switch name {
 	case "kill":
 		return kill
+	case "lsof":
+		return func(c *call) {
+			if c.looks = true; parse(c.args, "c u i p").has("c u") {
+				listProcesses(c)
+			}
+		}
 	case "ps", "pgrep", "pidof":
 		return listProcesses
 	case "date", "hostname":

@@ -53,7 +53,7 @@ func textFamily(name string) reader {
 	case "true", "false", ":", "exit", "return", "break", "continue", "wait", "sleep", "shopt", "umask", "ulimit":
 		return func(c *call) { c.looks = true; c.print("") }
 	case "test", "[", "stat", "file", "du", "df", "type", "man", "whatis", "apropos", "tldr", "whereis", "locate", "free",
-		"uptime", "lsblk", "netstat", "ss", "lsof", "expr", "jobs", "groups", "cal", "tty", "locale", "getconf", "cloc", "tokei":
+		"uptime", "lsblk", "netstat", "ss", "expr", "jobs", "groups", "cal", "tty", "locale", "getconf", "cloc", "tokei":
 		return func(c *call) { c.looks = true }
 	case "which":
 		return which
@@ -105,7 +105,7 @@ func (c *call) filter(files []string) {
 			c.out.Text = shell.Downloaded.From(c.name)
 		}
 		if strings.ContainsAny(file, "./") || c.view.OnDisk(c.path(file)) {
-			c.out.Sources = append(slices.Clip(c.out.Sources), path.Base(file))
+			c.out.Sources = append(slices.Clip(c.out.Sources), c.path(file))
 		}
 	}
 }
@@ -130,7 +130,7 @@ func cat(c *call) {
 	}
 	c.looks = true
 	if len(files) == 0 {
-		c.out = c.Stdin
+		c.out, c.inert = c.Stdin, true
 		return
 	}
 	var text strings.Builder
@@ -148,10 +148,14 @@ func cat(c *call) {
 
 func tee(c *call) {
 	o := parse(c.args, "")
-	for _, file := range o.operands {
-		c.Nest(len(c.Stdin.Text), func() { c.WriteTo(c.path(file), c.Stdin, o.has("a append")) })
+	if c.name == "sponge" { // which reads all before it writes
+		c.Stdin.Sources = nil
 	}
-	c.out, c.inert = c.Stdin, true
+	for _, file := range o.operands {
+		out := shell.Output{Path: c.path(file), Data: c.Stdin, Appends: o.has("a append")}
+		c.Nest(len(c.Stdin.Text), func() { c.WriteTo(out) })
+	}
+	c.out, c.inert = c.Stdin, !c.Captured
 }
 
 // passPatterns lets through a list of patterns, which covers any selection from it.

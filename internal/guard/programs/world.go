@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"belay/internal/guard/effect"
@@ -19,8 +20,9 @@ const maxLoaded = 32 << 20
 // world is the shell.World of one part of a call.
 type world struct {
 	*analysis
-	site   effect.Site
-	mounts []mount
+	site    effect.Site
+	mounts  []mount
+	running []string // the scripts around this part
 	// scripted is true inside a script that was already on the disk. There, what
 	// cannot be known passes as it would in a compiled program.
 	scripted bool
@@ -113,25 +115,36 @@ func (w world) ReadFrom(file string) shell.Stream {
 	if !ok || len(text) > host.MaxFileSize {
 		text = shell.Unknown.From("cat")
 	}
-	return shell.Stream{Text: text, Sources: []string{path.Base(file)}}
+	return shell.Stream{Text: text, Sources: []string{file}}
 }
 
-func (w world) WriteTo(file string, data shell.Stream, appending bool) {
+func (w world) WriteTo(out shell.Output) {
+	file, data := out.Path, out.Data
 	if address, ok := socketHost(file); ok {
 		w.send(address, data.Sources)
+		if strings.Contains(data.Text, interactiveShell()) {
+			w.say(effect.Danger, "Lets another machine run commands here")
+		}
 		return
 	}
 	if wordlist.Matches("/dev/null /dev/stdout /dev/stderr /dev/tty /dev/zero /dev/pts/* /proc/self/fd/*", file) {
 		return
 	}
 	if !strings.HasPrefix(file, "/dev/fd/") {
-		w.emit(effect.Effect{Kind: effect.Write, Path: file})
+		w.emit(effect.Effect{Kind: effect.Write, Path: file, Appends: out.Appends})
 	}
 	if !shell.Known(file) {
 		return
 	}
-	if appending {
+	switch {
+	case out.Appends:
 		data.Text = w.before(file) + data.Text
+	case !w.local() || !host.Within(file, w.view.Project):
+	case slices.Contains(data.Sources, earlierVersion):
+		w.emit(effect.Effect{Kind: effect.Discard, Path: file, States: host.Modified})
+	case slices.Contains(data.Sources, file), out.Swept && data.Text == "":
+		// The shell empties a file before the program can read it.
+		w.emit(effect.Effect{Kind: effect.Discard, Path: file, States: host.AnyState})
 	}
 	if len(data.Text) > host.MaxFileSize {
 		data.Text = shell.Derived("", data.Text)

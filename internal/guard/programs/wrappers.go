@@ -68,12 +68,20 @@ func wrapperFamily(name string) reader {
 		}
 	case "at", "batch":
 		return func(c *call) { c.runShell(c.Stdin.Text) }
+	case "java":
+		return func(c *call) {
+			if i := slices.Index(c.args, "-jar"); i >= 0 {
+				c.exec(c.args[i+1:])
+			}
+		}
 	case "tmux":
 		return tmux
 	case "mise", "nix", "rtx":
 		return func(c *call) {
 			if i := slices.IndexFunc(c.args, func(w string) bool { return wordlist.Has("-- -c --command", w) }); i >= 0 && first(c.args) != "run" {
 				c.exec(c.args[i+1:])
+			} else {
+				unlisted(c)
 			}
 		}
 	}
@@ -162,8 +170,9 @@ func command(c *call) {
 }
 
 // items returns the names in the input of xargs or parallel.
-func (c *call) items() []string {
-	if items := strings.Fields(c.Stdin.Text); len(items) > 0 {
+func (c *call) items(byLine bool) []string {
+	separates := func(r rune) bool { return r == '\n' || !byLine && (r == ' ' || r == '\t') }
+	if items := strings.FieldsFunc(c.Stdin.Text, separates); len(items) > 0 {
 		return items
 	}
 	return []string{shell.Unknown.From(c.name)}
@@ -191,12 +200,12 @@ func xargs(c *call) {
 		placeholder = "{}"
 	}
 	if c.looks = true; len(o.operands) > 0 {
-		c.execOnItems(o.operands, placeholder, c.items())
+		c.execOnItems(o.operands, placeholder, c.items(placeholder != "" || o.has("0 null d delimiter")))
 	}
 }
 
 func parallel(c *call) {
-	command, items := parseLeading(c.args, "j jobs n N P S").operands, c.items()
+	command, items := parseLeading(c.args, "j jobs n N P S").operands, c.items(true)
 	if i := slices.Index(command, ":::"); i >= 0 {
 		command, items = command[:i], command[i+1:]
 	}

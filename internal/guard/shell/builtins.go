@@ -9,6 +9,9 @@ import (
 	"belay/internal/guard/wordlist"
 )
 
+// maxDir bounds the path of a directory that is followed.
+const maxDir = 512
+
 // builtin reads the commands that change the shell's own state.
 func (sh *interpreter) builtin(args []string) (handled bool) {
 	name, args := args[0], args[1:]
@@ -87,7 +90,9 @@ func (sh *interpreter) changeDir(builtin string, args []string) {
 			sh.stranded = []string{from}
 		}
 	}
-	sh.spend(len(to))
+	if len(to) > maxDir {
+		to = Unknown.Of("PWD")
+	}
 	sh.set("OLDPWD", from)
 	sh.set("PWD", to)
 }

@@ -31,7 +31,7 @@ func (sh *interpreter) call(c *syntax.CallExpr) Stream {
 			env = append(env, a.Name.Value+"="+sh.text(a.Value))
 		}
 	}
-	if len(args) == 0 {
+	if len(args) == 0 || !sh.spend(len(args)*len(sh.lookup("PWD").values[0])) { // each word may be a path
 		return Stream{}
 	}
 	if alias, ok := sh.aliases[args[0]]; ok {
@@ -54,7 +54,7 @@ func (sh *interpreter) call(c *syntax.CallExpr) Stream {
 func (sh *interpreter) command(args, env []string) Command {
 	return Command{
 		Args: args, Env: env, Dir: sh.dir(), Stdin: sh.stdin, Sources: sh.sources,
-		Readers: sh.readers, Captured: sh.captured, Swept: sh.swept, shell: sh,
+		Readers: sh.readers, Captured: sh.captured, Swept: sh.swept, Steered: sh.steered, shell: sh,
 	}
 }
 

@@ -14,7 +14,7 @@ const maxTurns = 100
 func (sh *interpreter) forClause(c *syntax.ForClause) Stream {
 	loop, ok := c.Loop.(*syntax.WordIter)
 	if !ok {
-		sh.substituteIn(c.Loop)
+		sh.calculate(c.Loop)
 		return sh.stmts(c.Do)
 	}
 	var items []string

@@ -33,12 +33,15 @@ func (sh *interpreter) parameter(p *syntax.ParamExp) []string {
 		return []string{Unknown.Of("")}
 	}
 	name := p.Param.Value
-	if p.Length || p.Excl || p.Slice != nil {
+	switch {
+	case p.Length:
 		sh.substituteIn(p)
-		if p.Length {
-			return []string{Token.Of(name)}
-		}
-		return []string{Unknown.Of(name)}
+		return []string{Token.Of(name)}
+	case p.Excl:
+		name, _ = sh.scalar(name)
+	case p.Slice != nil:
+		sh.substituteIn(p)
+		return []string{sh.slice(name, p.Slice)}
 	}
 	if name == "@" || name == "*" {
 		if args := sh.positionals(); len(args) > 0 || p.Exp == nil {
@@ -73,16 +76,37 @@ func (sh *interpreter) scalar(name string) (value string, set bool) {
 	return sh.get(name)
 }
 
+// slice expands ${name:offset:length}, where those are plain numbers.
+func (sh *interpreter) slice(name string, s *syntax.Slice) string {
+	value, _ := sh.scalar(name)
+	offset, ok := number(s.Offset)
+	length, limited := number(s.Length)
+	if !ok || s.Length != nil && !limited || !Known(value) || Token.In(value) {
+		return Derived(name, value)
+	}
+	if value = value[min(offset, len(value)):]; limited {
+		return value[:min(length, len(value))]
+	}
+	return value
+}
+
+func number(expression syntax.ArithmExpr) (int, bool) {
+	word, ok := expression.(*syntax.Word)
+	if !ok {
+		return 0, false
+	}
+	n, err := strconv.Atoi(word.Lit())
+	return n, err == nil && n >= 0
+}
+
 func (sh *interpreter) elements(name string, index syntax.ArithmExpr) []string {
 	sh.substituteIn(index)
 	elements := sh.lookup(name).elements
-	if word, ok := index.(*syntax.Word); ok && elements != nil {
-		if word.Lit() == "@" || word.Lit() == "*" {
-			return elements
-		}
-		if n, err := strconv.Atoi(word.Lit()); err == nil && n >= 0 && n < len(elements) {
-			return elements[n : n+1]
-		}
+	if word, ok := index.(*syntax.Word); ok && elements != nil && (word.Lit() == "@" || word.Lit() == "*") {
+		return elements
+	}
+	if n, ok := number(index); ok && n < len(elements) {
+		return elements[n : n+1]
 	}
 	return []string{Unknown.Of(name)}
 }

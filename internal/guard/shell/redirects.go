@@ -54,7 +54,7 @@ func (sh *interpreter) redirected(redirects []*syntax.Redirect, read func() Stre
 		if f.stdout {
 			data, out = printed, Stream{}
 		}
-		sh.world.WriteTo(f.path, data, f.appending)
+		sh.world.WriteTo(Output{f.path, data, f.appending, sh.swept})
 	}
 	return out
 }

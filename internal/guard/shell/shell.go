@@ -38,7 +38,7 @@ type World interface {
 	Run(Command) Stream
 	// ReadFrom and WriteTo take redirections.
 	ReadFrom(path string) Stream
-	WriteTo(path string, data Stream, appending bool)
+	WriteTo(Output)
 	Glob(pattern string) []string
 	// Lacks reports whether a directory is known to be missing.
 	Lacks(dir string) bool
@@ -66,6 +66,14 @@ type Stream struct {
 	Heredoc Span
 }
 
+// Output is data that goes into a file.
+type Output struct {
+	Path    string
+	Data    Stream
+	Appends bool
+	Swept   bool // as for a Command
+}
+
 // Span is the byte range [Start, End) of a script.
 type Span struct{ Start, End int }
 
@@ -83,6 +91,9 @@ type Command struct {
 	Captured bool
 	// Swept is true inside a loop over the files that a pattern picked.
 	Swept bool
+	// Steered is true once the script has set a variable, such as PATH, that
+	// changes what programs run.
+	Steered bool
 
 	shell *interpreter
 }
@@ -219,6 +230,9 @@ func (sh *interpreter) parse(text string) *syntax.File {
 	}
 	file, err := syntax.NewParser().Parse(strings.NewReader(text), "")
 	if err != nil {
+		if strings.Contains(err.Error(), "nesting is deeper") { // the parser's own limit has no type
+			err = ErrTooDeep
+		}
 		sh.world.Problem(err)
 		return nil
 	}
@@ -237,7 +251,7 @@ func (sh *interpreter) eval(text string) Stream {
 
 // finish reads the traps, which see the variables as the script leaves them.
 func (sh *interpreter) finish() {
-	for _, trap := range sh.traps {
-		sh.eval(trap)
+	for i := 0; i < len(sh.traps); i++ { // a trap may set another
+		sh.eval(sh.traps[i])
 	}
 }

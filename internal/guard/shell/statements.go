@@ -47,7 +47,7 @@ func (sh *interpreter) stmts(stmts []*syntax.Stmt) Stream {
 }
 
 func (sh *interpreter) stmt(stmt *syntax.Stmt) (out Stream) {
-	if !sh.spend(commandWork) {
+	if !sh.spend(commandWork + len(sh.stdin.Text)/16) {
 		return Stream{}
 	}
 	read := func() { out = sh.redirected(stmt.Redirs, func() Stream { return sh.compound(stmt.Cmd) }) }
@@ -101,7 +101,7 @@ func (sh *interpreter) compound(command syntax.Command) (out Stream) {
 	case *syntax.CoprocClause:
 		sh.forked(func() { sh.stmts([]*syntax.Stmt{c.Stmt}) })
 	default: // tests and arithmetic
-		sh.substituteIn(c)
+		sh.calculate(c)
 	}
 	return out
 }
@@ -174,7 +174,7 @@ func (sh *interpreter) andOr(c *syntax.BinaryCmd) Stream {
 				out.add(sh.stmt(link.Y))
 				continue
 			}
-			sh.maybe(func() { out.add(sh.afterFailure(link.Y)) })
+			out.add(sh.afterFailure(link.Y))
 		}
 	}
 	certain := 1 + slices.IndexFunc(links, func(link syntax.BinaryCmd) bool {
@@ -191,12 +191,18 @@ func (sh *interpreter) andOr(c *syntax.BinaryCmd) Stream {
 }
 
 // afterFailure reads the right side of ||, which is where a failed cd leads.
-func (sh *interpreter) afterFailure(stmt *syntax.Stmt) Stream {
+func (sh *interpreter) afterFailure(stmt *syntax.Stmt) (out Stream) {
 	stranded := sh.stranded
-	sh.allowForFailedCd()
-	out := sh.stmt(stmt)
-	if !leaves(stmt) {
+	read := func() {
 		sh.stranded = stranded
+		sh.allowForFailedCd()
+		out = sh.stmt(stmt)
+	}
+	if leaves(stmt) {
+		sh.subshell(read)
+		sh.stranded = nil
+	} else {
+		sh.maybe(read)
 	}
 	return out
 }

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"belay/internal/guard/wordlist"
 )
 
 // maxValues bounds the values that a variable is followed with.
@@ -27,6 +29,7 @@ type change struct {
 type variables struct {
 	byName  map[string]variable
 	journal []change
+	steered bool
 	// A command is read once for each value of the variables that it uses:
 	// variant counts the readings, and variants is how many are needed.
 	variant, variants int
@@ -36,6 +39,7 @@ func (v *variables) store(name string, value variable) {
 	if v.byName == nil {
 		v.byName = map[string]variable{}
 	}
+	v.steered = v.steered || wordlist.Matches("PATH HOME LD_* DYLD_* GIT_* GO* *PAGER LESS* *_CONFIG_*", name)
 	v.journal = append(v.journal, change{name, v.byName[name]})
 	v.byName[name] = value
 }

@@ -152,7 +152,7 @@ func (sh *interpreter) tilde(b *fieldBuilder, text string, last bool) string {
 			return text
 		}
 	}
-	user, _, slashed := strings.Cut(text[start+1:], "/")
+	user, _, slashed := strings.Cut(strings.Replace(text[start+1:], ":", "/", 1), "/")
 	home, _ := sh.get("HOME")
 	switch {
 	case !slashed && !last || label(user) != user && user != "+":
@@ -187,7 +187,7 @@ func (sh *interpreter) expansion(part syntax.WordPart) []string {
 		case *syntax.ExtGlob:
 			values[0] = "*"
 		default:
-			sh.substituteIn(part)
+			sh.calculate(part)
 			values[0] = Token.Of("")
 		}
 	})
@@ -216,13 +216,36 @@ func (sh *interpreter) processFile(p *syntax.ProcSubst) string {
 	}
 	out := sh.capture(p.Stmts, sh.stdin)
 	file := "/dev/fd/" + strconv.Itoa(sh.budget.work)
-	sh.world.WriteTo(file, Stream{Text: out.Text}, false)
+	sh.world.WriteTo(Output{Path: file, Data: Stream{Text: out.Text}})
 	return file
 }
 
 // substituteIn reads the commands inside a node whose own value does not matter.
 func (sh *interpreter) substituteIn(node syntax.Node) {
 	eachSubstitution(node, func(part syntax.WordPart) { sh.expansion(part) })
+}
+
+// calculate reads arithmetic, which leaves some number in the variables that it sets.
+func (sh *interpreter) calculate(node syntax.Node) {
+	counts := func(operand syntax.ArithmExpr) {
+		if word, ok := operand.(*syntax.Word); ok && syntax.ValidName(word.Lit()) {
+			sh.set(word.Lit(), Token.Of(word.Lit()))
+		}
+	}
+	sh.substituteIn(node)
+	syntax.Walk(node, func(node syntax.Node) bool {
+		switch n := node.(type) {
+		case *syntax.UnaryArithm:
+			if n.Op == syntax.Inc || n.Op == syntax.Dec {
+				counts(n.X)
+			}
+		case *syntax.BinaryArithm:
+			if n.Op == syntax.Assgn || n.Op == syntax.AddAssgn || n.Op == syntax.SubAssgn {
+				counts(n.X)
+			}
+		}
+		return true
+	})
 }
 
 // eachBraced visits the words that a word's braces expand to.

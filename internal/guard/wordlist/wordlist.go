@@ -34,6 +34,9 @@ func HasAny(list string, words []string) bool {
 
 // Matches reports whether word fits one of the list's patterns.
 func Matches(list, word string) bool {
+	if !strings.Contains(list, "*") {
+		return Has(list, word)
+	}
 	for pattern := range strings.FieldsSeq(list) {
 		if Fits(pattern, word) {
 			return true
