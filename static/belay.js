@@ -63,7 +63,7 @@ document.addEventListener("htmx:error", (event) => {
 });
 
 document.addEventListener("change", ({ target }) => {
-  if (target.matches("[data-filters] :is(select, [type=checkbox], [type=date])")) target.form.requestSubmit();
+  if (target.matches("[data-filters] :is(select, [type=checkbox])")) target.form.requestSubmit();
   const limit = Number(target.dataset.maxBytes);
   const tooLarge = limit && [...target.files].find((file) => file.size > limit);
   if (tooLarge) {

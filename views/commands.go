@@ -8,6 +8,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/a-h/templ"
+
 	"belay/db"
 	"belay/internal/access"
 	"belay/internal/api"
@@ -31,12 +33,18 @@ type CommandList struct {
 
 func (l CommandList) isPaused() bool { return l.Query.Has("paused") }
 
-// topics is empty on older pages, where nothing new can appear.
-func (l CommandList) topics() []live.Topic {
+// tail keeps the rows live, unless they are paused or are older ones.
+func (l CommandList) tail(ctx context.Context) templ.Attributes {
 	if l.isPaused() || l.Query.Has("after") || l.Fault != "" {
-		return nil
+		// A task's page around the rows is still live.
+		return templ.Attributes{"id": "calls", "hx-morph-skip": true}
 	}
-	return []live.Topic{live.Commands}
+	attrs := liveOn(ctx, "calls", live.Commands)
+	// A search may read the whole log.
+	if trigger, isLive := attrs["hx-trigger"].(string); isLive && l.Query.Get("q") != "" {
+		attrs["hx-trigger"] = trigger + " throttle:3s"
+	}
+	return attrs
 }
 
 func (l CommandList) exportPath() string {
@@ -50,6 +58,18 @@ func (l CommandList) exportPath() string {
 
 func (l CommandList) filter(name, label string) field {
 	return field{name: name, label: label, value: l.Query.Get(name), isBare: true}
+}
+
+func (l CommandList) dates() string {
+	switch from, to := l.Query.Get("from"), l.Query.Get("to"); {
+	case from != "" && to != "":
+		return from + " to " + to
+	case from != "":
+		return "From " + from
+	case to != "":
+		return "To " + to
+	}
+	return "Dates"
 }
 
 func (l CommandList) agentOptions() []option {

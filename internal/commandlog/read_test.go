@@ -35,7 +35,7 @@ func TestAHeldCallIsOneRowWithItsLatestOutcome(t *testing.T) {
 	if strings.Count(page.Body, "git push") != 1 || !strings.Contains(page.Body, `href="/p/acme/shop/approvals/9"`) {
 		t.Errorf("want one row that links to its approval:\n%s", page.Body)
 	}
-	l.page("/1").Shows("/work/shop", "Risky command", "Held It rewrites history", "Approved", "Background", "Exit code 128", "owned by Owner")
+	l.page("/1").Shows("/work/shop", "Risky command", "Held It rewrites history", "Approved", "Background", "Exit code 128", "Agent Agent 1 Owner Owner")
 	l.page("/2").Is(http.StatusNotFound)
 }
 

@@ -31,7 +31,7 @@ type browser struct {
 	tab context.Context
 }
 
-func startBrowser(t *testing.T) *browser {
+func startBrowser(t *testing.T, more ...chromedp.ExecAllocatorOption) *browser {
 	t.Helper()
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath("chromium"),
@@ -39,7 +39,7 @@ func startBrowser(t *testing.T) *browser {
 		chromedp.DisableGPU,
 		chromedp.Env("HOME="+t.TempDir()),
 	)
-	allocator, closeBrowser := chromedp.NewExecAllocator(context.Background(), options...)
+	allocator, closeBrowser := chromedp.NewExecAllocator(context.Background(), append(options, more...)...)
 	tab, closeTab := chromedp.NewContext(allocator)
 	console, consoleClosed := chromedp.Console(tab), make(chan struct{})
 	go func() {

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"strings"
 	"syscall"
 	"testing"
 )
@@ -28,7 +30,7 @@ func TestMain(m *testing.M) {
 // buildAndIsolate builds the programs while modules can still be fetched, then
 // runs the tests again as the first process of new namespaces.
 func buildAndIsolate() error {
-	for _, tool := range []string{"curl", "git", "ip", "unshare", "chromium", "claude"} {
+	for _, tool := range []string{"curl", "git", "ip", "unshare", "chromium", "claude", "caddy", "sqlite3"} {
 		if _, err := exec.LookPath(tool); err != nil {
 			return fmt.Errorf("%w; .ci/run shows how to install it", err)
 		}
@@ -39,6 +41,13 @@ func buildAndIsolate() error {
 	}
 	defer os.RemoveAll(dir)
 	if err := passThrough(exec.Command("go", "build", "-o", dir, "belay", "belay/cmd/belay-agent")); err != nil {
+		return err
+	}
+	litestream, err := exec.Command("go", "tool", "-n", "litestream").Output()
+	if err != nil {
+		return fmt.Errorf("build Litestream: %w", err)
+	}
+	if err := os.Symlink(strings.TrimSpace(string(litestream)), filepath.Join(dir, "litestream")); err != nil {
 		return err
 	}
 

@@ -31,26 +31,35 @@ type server struct {
 	addr string
 	url  string
 	data string
+	// env is further settings, and args the arguments that start gives.
+	env, args []string
 }
 
 func startServer(t *testing.T) *server {
 	t.Helper()
-	addr := fmt.Sprintf("127.0.0.1:%d", 20000+ports.Add(1))
-	s := &server{t: t, addr: addr, url: "http://" + addr, data: t.TempDir()}
+	s := newServer(t)
 	s.start()
 	return s
 }
 
+// newServer prepares a server that is not started yet.
+func newServer(t *testing.T) *server {
+	addr := freeAddress()
+	return &server{t: t, addr: addr, url: "http://" + addr, data: t.TempDir()}
+}
+
+func freeAddress() string { return fmt.Sprintf("127.0.0.1:%d", 20000+ports.Add(1)) }
+
 func (s *server) command(args ...string) *exec.Cmd {
 	cmd := exec.Command(filepath.Join(binaries, "belay"), args...)
-	cmd.Env = []string{"BELAY_ADDR=" + s.addr, "BELAY_DATA=" + s.data}
+	cmd.Env = append([]string{"BELAY_ADDR=" + s.addr, "BELAY_DATA=" + s.data}, s.env...)
 	return cmd
 }
 
 // start also restarts a server after stop or kill.
 func (s *server) start() {
 	s.t.Helper()
-	s.process = start(s.t, s.command())
+	s.process = start(s.t, s.command(s.args...))
 	eventually(s.t, func() error {
 		reply, err := http.Get(s.url + "/healthz")
 		if err != nil {
