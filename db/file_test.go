@@ -66,6 +66,19 @@ func TestAfterClosingTheOneFileHoldsEverything(t *testing.T) {
 	must(t, Inspect(t.Context(), elsewhere, func(q *Queries) error { wantOrgs(t, q, "a"); return nil }))
 }
 
+func TestOnlyItsOwnerCanReadTheData(t *testing.T) {
+	dir := t.TempDir()
+	store := open(t, dir)
+	defer store.Close()
+	must(t, store.Write(t.Context(), func(tx *Tx) error { return addOrg(tx, "a") }))
+	for _, name := range []string{FileName, FileName + "-wal"} {
+		info, err := os.Stat(filepath.Join(dir, name))
+		if must(t, err); info.Mode().Perm() != 0o600 {
+			t.Errorf("%s has the mode %v", name, info.Mode())
+		}
+	}
+}
+
 func TestBackup(t *testing.T) {
 	dir, elsewhere := t.TempDir(), t.TempDir()
 	target := filepath.Join(elsewhere, FileName)

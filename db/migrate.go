@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 
 	"github.com/gofrs/flock"
 	"github.com/pressly/goose/v3"
@@ -25,6 +26,9 @@ func migrate(ctx context.Context, path string) (err error) {
 	conn := pool(path, migrating)
 	defer func() { err = errors.Join(err, conn.Close(), lock.Unlock()) }()
 
+	if err := createPrivately(path); err != nil {
+		return err
+	}
 	provider, err := migrator(ctx, conn)
 	if err != nil {
 		return err
@@ -48,4 +52,15 @@ func migrator(ctx context.Context, conn *sql.DB) (*goose.Provider, error) {
 		err = fmt.Errorf("a newer version of Belay wrote this database (its schema is %d, and this version knows %d); run that version, or restore a backup", current, known)
 	}
 	return provider, err
+}
+
+// createPrivately makes a missing file for its owner alone; SQLite would let everyone read it.
+func createPrivately(path string) error {
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600)
+	if errors.Is(err, fs.ErrExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return file.Close()
 }

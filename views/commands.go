@@ -1,11 +1,13 @@
 package views
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
 	"net/url"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/a-h/templ"
@@ -60,16 +62,20 @@ func (l CommandList) filter(name, label string) field {
 	return field{name: name, label: label, value: l.Query.Get(name), isBare: true}
 }
 
-func (l CommandList) dates() string {
-	switch from, to := l.Query.Get("from"), l.Query.Get("to"); {
-	case from != "" && to != "":
-		return from + " to " + to
-	case from != "":
-		return "From " + from
-	case to != "":
-		return "To " + to
+// timeWords sums up the filters on time.
+func (l CommandList) timeWords() string {
+	var words []string
+	for _, period := range periodOptions[1:] {
+		if period.value == l.Query.Get("last") {
+			words = append(words, period.label)
+		}
 	}
-	return "Dates"
+	for _, bound := range []string{"from", "to"} {
+		if date := l.Query.Get(bound); date != "" {
+			words = append(words, bound, date)
+		}
+	}
+	return capital(cmp.Or(strings.Join(words, " "), periodOptions[0].label))
 }
 
 func (l CommandList) agentOptions() []option {

@@ -166,8 +166,18 @@ func TestTheLiveTailCanBePaused(t *testing.T) {
 	b.see("make second")
 	b.look("commands")
 
+	b.click("Any time")
+	b.look("commands-time")
+	b.press("field", "To")
+	b.do(chromedp.Evaluate[chromedp.Void](`document.querySelector("[name=to]").value = "2020-01-01"`), chromedp.KeyEvent("\r"))
+	b.see("No command matches", "To 2020-01-01")
+	b.click("Clear the filters")
+	b.see("make second")
+
 	b.fill("Search commands", "FIRST\r")
 	b.seeNo("make second")
+	s.record(account.AgentToken, "make", "first-again")
+	b.see("make first-again")
 	b.click("make first")
 	b.see("What happened", "/shop")
 	b.look("command")

@@ -113,12 +113,12 @@ func (r *Replica) prepare(ctx context.Context) error {
 	if err := r.do(ctx, "restore", "-if-replica-exists", "-integrity-check", "quick", r.database); err != nil {
 		return fmt.Errorf("the replica cannot be read, and Belay will not start empty in its place: %w", err)
 	}
-	if r.hasDatabase() {
-		r.log.Info("restored the database from the replica")
-	} else {
+	if !r.hasDatabase() {
 		r.log.Warn("the replica was reached and holds no backup, so this Belay starts empty; if it should not, stop it, check BELAY_REPLICA_URL and empty the data directory")
+		return nil
 	}
-	return nil
+	r.log.Info("restored the database from the replica")
+	return os.Chmod(r.database, 0o600)
 }
 
 func (r *Replica) hasDatabase() bool {
