@@ -23,8 +23,11 @@ const (
 	// giveUpAfter ends a process that cannot deliver; the next tool call starts another.
 	giveUpAfter = 24 * time.Hour
 
-	tick         = 100 * time.Millisecond
-	longestPause = 5 * time.Second
+	tick = 100 * time.Millisecond
+	// A server that is away is looked for often, so that a revocation right
+	// after its return is heard. Any other failure needs a person first.
+	longestOutagePause = time.Second
+	longestPause       = 30 * time.Second
 
 	lockName    = "shipper.lock"
 	troubleName = "trouble"
@@ -143,6 +146,8 @@ func (b *backoff) after(err error) {
 		*b = backoff{}
 		return
 	}
-	b.pause = min(max(2*b.pause, tick), longestPause)
+	if b.pause = min(max(2*b.pause, tick), longestPause); remote.Transient(err) {
+		b.pause = min(b.pause, longestOutagePause)
+	}
 	b.next = time.Now().Add(max(b.pause, remote.RetryAfter(err)))
 }
