@@ -43,6 +43,9 @@ func TestNeitherSecretsNorOutputLeaveTheAgent(t *testing.T) {
 	}
 	must(t, nowhereIn(team.server.data, team.AgentToken))
 	must(t, nowhereIn(team.server.data, team.APIToken))
+	if strings.Contains(strings.Join(agent.model.received(), ""), team.AgentToken) {
+		t.Error("the model was sent the agent's token")
+	}
 }
 
 func nowhereIn(dir, secret string) error {

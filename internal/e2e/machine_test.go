@@ -50,9 +50,9 @@ func (m *machine) command(dir, program string, args ...string) *exec.Cmd {
 	return cmd
 }
 
-func (m *machine) git(args ...string) string {
+func (m *machine) git(args ...string) {
 	m.t.Helper()
-	return run(m.t, m.command(m.repo, "git", args...))
+	run(m.t, m.command(m.repo, "git", args...))
 }
 
 // connect runs belay-agent init for Claude Code.

@@ -24,7 +24,7 @@ func shortFlagOf(program, previous string) (shortFlag, bool) {
 		}
 	case "redis-cli", "valkey-cli", "http", "https":
 		return shortFlag{name: "-a"}, true
-	case "sqlcmd", "zip", "unzip", "mosquitto_pub", "mosquitto_sub":
+	case "sqlcmd", "zip", "unzip":
 		return shortFlag{name: "-P"}, true
 	case "ldapsearch", "ldapadd", "ldapmodify":
 		return shortFlag{name: "-w"}, true

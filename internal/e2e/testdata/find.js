@@ -7,7 +7,7 @@ function find(kind, words) {
   const visible = [...document.querySelectorAll(selector)].filter((e) => e.checkVisibility() && !e.disabled);
   const element = visible.find((e) => nameOf(e) === words) ?? visible.find((e) => nameOf(e).includes(words));
   if (!element || document.readyState !== "complete") {
-    throw `no ${kind} "${words}" at ${location} among: ${visible.map(nameOf).join(" | ")}`;
+    throw new Error(`no ${kind} "${words}" at ${location} among: ${visible.map(nameOf).join(" | ")}`);
   }
   return {
     element,
@@ -15,7 +15,7 @@ function find(kind, words) {
       element.scrollIntoView({ block: "center", behavior: "instant" });
       const box = element.getClientRects()[0];
       const middle = [box.x + box.width / 2, box.y + box.height / 2];
-      if (!element.contains(document.elementFromPoint(...middle))) throw `"${words}" is covered`;
+      if (!element.contains(document.elementFromPoint(...middle))) throw new Error(`"${words}" is covered`);
       return middle;
     },
   };
