@@ -22,7 +22,8 @@ var examples = []struct{ name, source, want string }{
 	{"code", "```go\n<img src=x>\n```", "<pre><code>&lt;img src=x&gt;</code></pre>"},
 	{"numbered list", "3. a", `<ol start="3"><li>a</li></ol>`},
 	{"task list", "- [x] a\n- [ ] b",
-		`<ul><li><input type="checkbox" disabled="" checked=""/> a</li><li><input type="checkbox" disabled=""/> b</li></ul>`},
+		`<ul><li><input type="checkbox" disabled="" aria-label="Done" checked=""/> a</li>` +
+			`<li><input type="checkbox" disabled="" aria-label="Not done"/> b</li></ul>`},
 	{"table", "a|b\n-|-:\n`x\\|y`|2",
 		`<table><thead><tr><th>a</th><th align="right">b</th></tr></thead><tbody><tr><td><code>x|y</code></td><td align="right">2</td></tr></tbody></table>`},
 	{"details", "<details><summary>Log</summary>\n\n*a*\n</details>", "<details><summary>Log</summary><p><em>a</em></p></details>"},
@@ -113,7 +114,7 @@ func checkHarmless(t rapid.TB, source string) {
 	}
 	elements := strings.Fields(`p br hr div blockquote pre code h1 h2 h3 h4 h5 h6 em strong b i del s ins sub sup kbd samp mark
 		ul ol li table thead tbody tfoot tr th td details summary a input`)
-	attributes := strings.Fields("href title rel type disabled checked open start align")
+	attributes := strings.Fields("href title rel type disabled checked aria-label open start align")
 	for node := range item.FirstChild.Descendants() {
 		if node.Type == html.ElementNode && !slices.Contains(elements, node.Data) {
 			t.Fatalf("%q gave the element %s", source, node.Data)

@@ -101,11 +101,11 @@ func replaceInput(input *html.Node) {
 		become(input, textNode(""))
 		return
 	}
-	_, checked := attribute(input, "checked")
-	input.Attr = []html.Attribute{{Key: "type", Val: "checkbox"}, {Key: "disabled"}}
-	if checked {
-		input.Attr = append(input.Attr, html.Attribute{Key: "checked"})
+	state := []html.Attribute{{Key: "aria-label", Val: "Not done"}}
+	if _, checked := attribute(input, "checked"); checked {
+		state = []html.Attribute{{Key: "aria-label", Val: "Done"}, {Key: "checked"}}
 	}
+	input.Attr = append([]html.Attribute{{Key: "type", Val: "checkbox"}, {Key: "disabled"}}, state...)
 }
 
 func attribute(node *html.Node, key string) (string, bool) {

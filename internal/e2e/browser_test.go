@@ -20,6 +20,8 @@ import (
 //go:embed testdata/find.js
 var findScript string
 
+const pageText = `if (document.readyState !== "complete") throw new Error("the page is loading"); document.body.innerText`
+
 const (
 	wideScreen  = 1280
 	phoneScreen = 390
@@ -128,7 +130,7 @@ func (b *browser) seeRows(selector string, want ...[]string) {
 func (b *browser) waitForText(check func(string) error) (text string) {
 	b.t.Helper()
 	eventually(b.t, func() (err error) {
-		if text, err = try(b, chromedp.Evaluate[string](`document.body.innerText`)); err != nil {
+		if text, err = try(b, chromedp.Evaluate[string](pageText)); err != nil {
 			return err
 		}
 		return check(text)

@@ -28,6 +28,7 @@ func TestTheMainJob(t *testing.T) {
 	// They create a task.
 	person.click("Tasks")
 	person.click("New task")
+	person.see("Description")
 	person.fill("Title", "Greet the customer")
 	person.fill("Description", "Write **hello** to greeting.txt.")
 	person.click("Create task")

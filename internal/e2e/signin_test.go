@@ -13,7 +13,7 @@ func TestWithNoMailServerTheSignInLinkIsOnTheConsole(t *testing.T) {
 	person.look("sign-in")
 	person.fill("Email", "Owner@Example.com")
 	person.click("Send me a link")
-	person.see("console")
+	person.see("Check your mail", "console")
 
 	person.open(server.printedLink(`/signin/link/\S+`))
 	person.see("New task")
