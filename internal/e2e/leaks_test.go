@@ -68,8 +68,10 @@ func TestAnImageLoadsOnlyWhenItsLinkIsOpened(t *testing.T) {
 	t.Parallel()
 	var visits transcript
 	elsewhere := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		fmt.Fprintf(&visits, "%s from %q\n", r.URL.Path, r.Referer())
-		fmt.Fprint(w, "<link rel=icon href=data:,>a picture")
+		if r.URL.Path != "/favicon.ico" {
+			fmt.Fprintf(&visits, "%s from %q\n", r.URL.Path, r.Referer())
+			fmt.Fprint(w, "a picture")
+		}
 	}))
 	t.Cleanup(elsewhere.Close)
 	team := startTeam(t)
