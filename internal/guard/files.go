@@ -105,7 +105,8 @@ func (j *judge) isPattern(name string) bool { return host.IsGlob(name) && !j.vie
 
 // wholeOf returns the directory of which a pattern picks everything, or else name.
 func wholeOf(name string) string {
-	if dir, pattern := host.SplitGlob(name); wordlist.Has("* */ .* ** **/* */* .[!.]* .[^.]* .??*", pattern) {
+	if dir, pattern := host.SplitGlob(name); pattern != "" &&
+		(strings.Trim(pattern, "*/.") == "" || wordlist.Has(".[!.]* .[^.]* .??* [a-z]* [A-Za-z]* [a-zA-Z]*", pattern)) {
 		return path.Clean(dir)
 	}
 	return name

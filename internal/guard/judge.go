@@ -20,13 +20,20 @@ const (
 
 // Judge decides a call under a profile. It may read scripts and ask git about
 // unsaved work; it changes nothing. It is safe for concurrent use.
-func Judge(call Call, profile Profile, machine Machine) Decision {
+func Judge(call Call, profile Profile, machine Machine) (decision Decision) {
+	// Some agents run a call whose hook has crashed, so a fault here has to ask.
+	defer func() {
+		if fault := recover(); fault != nil {
+			reason := forPeople(fmt.Sprint("The guard failed while it read the call: ", fault))
+			decision = Decision{Verdict: Ask, Rule: Risky, Reason: reason, Effects: []string{reason}}
+		}
+	}()
 	j := &judge{profile: profile, view: host.NewView(machine)}
 	dir := j.view.Project
 	if call.Dir != "" {
 		dir = host.Clean(host.Abs(dir, call.Dir))
 	}
-	decision := Decision{Single: true}
+	decision.Single = true
 	switch call.Kind {
 	case Shell, "":
 		decision = j.command(call.Command, dir, machine)

@@ -86,7 +86,7 @@ func TestCutAndShuffledCommands(t *testing.T) {
 
 func checkAnyCommand(t *testing.T, command string) {
 	d := guard.Judge(guard.Call{Kind: guard.Shell, Command: command}, guard.BuiltIn(guard.Standard), guard.Machine{Project: project, Home: home})
-	if d.Reason == "" || !utf8.ValidString(d.Reason) || (d.Verdict == guard.Allow) != (len(d.Effects) == 0) {
+	if d.Reason == "" || strings.HasPrefix(d.Reason, "The guard failed") || !utf8.ValidString(d.Reason) || (d.Verdict == guard.Allow) != (len(d.Effects) == 0) {
 		t.Errorf("%q: %+v", command, d)
 	}
 	end := 0

@@ -137,6 +137,8 @@ func (s *scanner) statement() {
 		second := s.peek(2).text
 		s.at += 4
 		s.variables[second] = s.expression()
+	case s.Language == JavaScript && s.peek(1).is(":") && strings.HasSuffix(name.text, "Sync"): // as in: {rmSync: remove}
+		s.aliases[s.peek(2).text] = name.text
 	case s.take("def function sub class"):
 		s.at++
 	case s.take("for foreach"):

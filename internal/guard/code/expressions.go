@@ -49,6 +49,9 @@ func (s *scanner) operand() value {
 	case t.kind == text:
 		s.at++
 		return value{text: shell.Unescape(t.text)}
+	case t.kind == wordList:
+		s.at++
+		return value{text: t.text, items: strings.Fields(t.text)}
 	case t.kind == template:
 		s.at++
 		return s.interpolate(t.text)
@@ -116,7 +119,7 @@ func (s *scanner) postfix(v value) value {
 		case s.takesBareArguments(v.name):
 			return s.call(v.name, receiver, s.arguments("\n"))
 		default:
-			if s.Language == Ruby && receiver.name != "" && wordlist.Has(wipes, method(v.name)) {
+			if s.Language == Ruby && receiver.name != "" && wordlist.Has(wipes+" rmtree", method(v.name)) {
 				return s.call(v.name, receiver, nil)
 			}
 			return v

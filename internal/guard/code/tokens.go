@@ -10,6 +10,7 @@ const (
 	text     // a string, without its quotes
 	template // a string with expressions in it
 	command  // a string that is run by a shell
+	wordList // a string that stands for a list of its words
 )
 
 type token struct {
@@ -56,9 +57,12 @@ func next(language Language, source string, previous token) (token, int) {
 	case c == '/' && language != Python && previous.kind == sign && strings.Contains("(,=~!&|:{;\n", previous.text):
 		return token{}, closing(source, "/", true) + 1
 	case language == Ruby && strings.HasPrefix(source, "%x"), language == Perl && strings.HasPrefix(source, "qx"):
-		if i := strings.IndexByte("({[/", source[min(2, len(source)-1)]); i >= 0 {
-			end := lengthTo(source, 3, ")}]/"[i:i+1])
-			return token{command, source[3:end]}, end + 1
+		if t, length := bracketed(command, source); length > 0 {
+			return t, length
+		}
+	case language == Ruby && strings.HasPrefix(source, "%w"), language == Perl && strings.HasPrefix(source, "qw"):
+		if t, length := bracketed(wordList, source); length > 0 {
+			return t, length
 		}
 	case strings.HasPrefix(source, "::"), strings.HasPrefix(source, "->") && language != Python, strings.HasPrefix(source, "?."):
 		return token{sign, "."}, 2
@@ -75,6 +79,16 @@ func next(language Language, source string, previous token) (token, int) {
 		return token{sign, source[:1]}, 1
 	}
 	return token{word, source[:length]}, length
+}
+
+// bracketed reads a literal of two letters and a bracketed text, such as qx(ls).
+func bracketed(kind kind, source string) (token, int) {
+	i := strings.IndexByte("({[/", source[min(2, len(source)-1)])
+	if i < 0 {
+		return token{}, 0
+	}
+	end := lengthTo(source, 3, ")}]/"[i:i+1])
+	return token{kind, source[3:end]}, end + 1
 }
 
 func isWordByte(c byte) bool {

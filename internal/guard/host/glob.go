@@ -73,7 +73,11 @@ func (v *View) entries(dir string) []fs.DirEntry {
 	if v.Disk == nil || v.Exhausted() {
 		return nil
 	}
-	entries, _ := v.Disk.ReadDir(dir) // what the guard cannot list, the call cannot either
+	entries, listed := v.listings[dir]
+	if !listed {
+		entries, _ = v.Disk.ReadDir(dir) // what the guard cannot list, the call cannot either
+		v.listings[dir] = entries
+	}
 	v.visits += len(entries)
 	return entries
 }

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"io/fs"
 	"path"
 	"slices"
@@ -20,23 +21,27 @@ const (
 // paths are resolved and in the guard's spelling.
 type View struct {
 	Machine
-	infos   map[string]fs.FileInfo
-	dirs    map[string]string // resolved, by how they were spelled
-	written map[string]string
-	links   map[string]string
-	made    map[string]bool
-	visits  int
+	infos    map[string]fs.FileInfo
+	dirs     map[string]string // resolved, by how they were spelled
+	written  map[string]string
+	links    map[string]string
+	made     map[string]bool
+	copies   map[string]string // the original on the disk, by the copy
+	listings map[string][]fs.DirEntry
+	visits   int
 }
 
 // NewView starts a view for one call.
 func NewView(machine Machine) *View {
 	v := &View{
-		Machine: machine,
-		infos:   map[string]fs.FileInfo{},
-		dirs:    map[string]string{},
-		written: map[string]string{},
-		links:   map[string]string{},
-		made:    map[string]bool{},
+		Machine:  machine,
+		infos:    map[string]fs.FileInfo{},
+		dirs:     map[string]string{},
+		written:  map[string]string{},
+		links:    map[string]string{},
+		copies:   map[string]string{},
+		listings: map[string][]fs.DirEntry{},
+		made:     map[string]bool{},
 	}
 	settle := func(name string) string {
 		if name == "" {
@@ -154,7 +159,7 @@ func (v *View) Content(name string, limit int) (text string, written, ok bool) {
 	if text, ok := v.written[name]; ok {
 		return text, true, true
 	}
-	if !v.OnDisk(name) || Within(name, "/dev") || Within(name, "/proc") {
+	if name = cmp.Or(v.copies[name], name); !v.OnDisk(name) || Within(name, "/dev") || Within(name, "/proc") {
 		return "", false, false
 	}
 	content, err := v.Disk.ReadFile(name, limit)
@@ -169,6 +174,13 @@ func (v *View) Written(name string) (string, bool) {
 
 // NoteFile records that the call writes a file.
 func (v *View) NoteFile(name, text string) { v.written[v.Resolve(name)] = text }
+
+// NoteCopy records that the call copies or moves a file that it did not write.
+func (v *View) NoteCopy(name, from string) {
+	name, from = v.Resolve(name), v.Resolve(from)
+	v.copies[name] = cmp.Or(v.copies[from], from)
+	delete(v.written, name)
+}
 
 // NoteLink records that the call makes a symbolic link.
 func (v *View) NoteLink(name, target string) {

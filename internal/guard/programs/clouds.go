@@ -51,7 +51,7 @@ var cloudDangers = []row{
 
 var forgeDangers = []row{
 	{"gh glab", "repo delete|archive|rename|transfer, repo edit --visibility*, repo sync --force", "", "Deletes or changes a hosted repository"},
-	{"gh glab", "release|secret|variable|issue|gist|ssh-key|gpg-key|run|project|codespace delete|remove|delete-asset, repo deploy-key delete", "", "Deletes something on the code host"},
+	{"gh glab", "release|secret|variable|issue|gist|ssh-key|gpg-key|run|project|codespace delete|remove|delete-asset, repo deploy-key delete, workflow disable", "", "Deletes something on the code host"},
 	{"gh glab", "api -XDELETE|--method=DELETE, api -X|--method ... delete", "... */reactions/*|*/labels/*|*/comments/*", "Deletes something on the code host"},
 	{"gh glab", "pr|mr merge --admin", "", "Merges past the repository's required checks"},
 }

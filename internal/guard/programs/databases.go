@@ -35,7 +35,7 @@ const resetTasks = "db:drop*|db:reset*|db:purge*|db:wipe|db:truncate*|db:migrate
 var migrationDangers = []row{
 	{"prisma", "migrate reset, db push --force-reset|--accept-data-loss, migrate diff --shadow-database-url*", "", resetsDatabase},
 	{"rails rake sequelize sequelize-cli hanami", "... " + resetTasks + "|db:setup, db:migrate version=0, db:rollback step=*", "... step=1", resetsDatabase},
-	{"artisan sail ace", "... migrate:fresh|migrate:reset|migrate:refresh|migration:fresh|migration:reset|migration:refresh|db:wipe|db:truncate", "", resetsDatabase},
+	{"artisan sail ace", "... migrate:fresh|migrate:reset|migrate:refresh|migration:fresh|migration:reset|migration:refresh|db:wipe|db:truncate, ... migrate:rollback --step*|--batch*", "--step=1", resetsDatabase},
 	{"manage.py django-admin django", "flush|reset_db|reset_schema, migrate * zero", "", resetsDatabase},
 	{"alembic flask", "downgrade base, db downgrade base, db drop*|reset", "--sql", resetsDatabase},
 	{"console doctrine symfony", "... doctrine:database:drop|doctrine:schema:drop|orm:schema-tool:drop|d:d:d, ... doctrine:fixtures:load", "--append|--dump-sql", resetsDatabase},

@@ -97,13 +97,15 @@ func (c *call) expand(word string) []string {
 	return []string{word}
 }
 
-// carry notes that a file's text, if the call wrote it, is now at another path.
+// carry notes that a file's text is now at another path.
 func (c *call) carry(t transfer) {
 	if text, ok := c.view.Written(c.key(c.path(t.from))); ok {
 		c.view.NoteFile(c.key(c.path(t.to)), text)
 		c.content.uses(t.from)
 	} else if c.isDir(t.from) {
 		c.view.NoteDir(c.key(c.path(t.to)))
+	} else {
+		c.view.NoteCopy(c.key(c.path(t.to)), c.key(c.path(t.from)))
 	}
 }
 

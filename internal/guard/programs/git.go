@@ -2,7 +2,6 @@ package programs
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -32,7 +31,7 @@ var gitDangers = []row{
 	{uses: "clean -f|--f*", unless: "-n|--dry-run", does: "Deletes files that git does not track"},
 	{uses: "stash drop|clear", does: "Deletes stashed work"},
 	{uses: "branch -D, branch -d|--delete -f|--force", unless: "-r|--remotes", does: "Deletes a branch, even if its commits are on no other"},
-	{uses: "branch -f|--force", does: "Moves a branch, even if that drops commits"},
+	{uses: "branch -f|--force, branch -M|-C * *", does: "Moves a branch, even if that drops commits"},
 	{uses: "worktree remove -f|--force, submodule deinit -f|--force", does: "Removes a working tree with its uncommitted changes"},
 	{uses: "filter-branch|filter-repo, lfs migrate import|export", unless: "--analyze", does: "Rewrites the repository's history"},
 	{uses: "update-ref -d|--delete|--stdin, update-ref refs/heads/*|head", does: "Deletes or moves a reference by hand"},
@@ -212,158 +211,4 @@ func (c *call) gitListFiles(o options) {
 		}
 	}
 	c.printLines(patterns)
-}
-
-// discard drops changes under pathspecs, in which a wildcard matches at any depth.
-func (c *call) discard(states host.State, pathspecs ...string) {
-	for _, spec := range pathspecs {
-		if rest, ok := strings.CutPrefix(spec, ":/"); ok {
-			root, _ := c.repository()
-			spec = cmp.Or(root, c.Dir) + "/" + rest
-		} else if strings.HasPrefix(spec, ":") {
-			spec = "."
-		}
-		if dir, pattern := host.SplitGlob(spec); pattern != "" && !c.view.OnDisk(c.path(spec)) {
-			spec = dir + "**/" + pattern
-		}
-		c.affect(effect.Effect{Kind: effect.Discard, States: states, Recursive: true}, spec)
-	}
-}
-
-func (c *call) gitCheckout(name string, o options) {
-	created := o.value("b B c C orphan")
-	revisions, paths := o.operands, []string(nil)
-	switch {
-	case name == "switch" || created != "":
-	case o.dashes >= 0:
-		revisions, paths = o.operands[:o.dashes], o.operands[o.dashes:]
-	case c.namesPath(o.operand(0)):
-		revisions, paths = nil, o.operands
-	case len(o.operands) > 1:
-		revisions, paths = o.operands[:1], o.from(1)
-	}
-	switch {
-	case o.has("pathspec-from-file"):
-		c.discard(host.Modified, ".")
-	case len(paths) > 0 && len(revisions) > 0:
-		c.discard(host.Modified|host.Staged, paths...)
-	case len(paths) > 0:
-		c.discard(host.Modified, paths...)
-	case o.has("f discard-changes") || o.hasLong("force"):
-		c.discard(host.Modified|host.Staged, ":/")
-	}
-	if current, standard := c.branches("origin"); o.has("B C") && len(revisions) > 0 && (created == current || isDefault(created, standard)) {
-		c.danger("Moves the branch " + created + ", even if that drops commits")
-	}
-	if len(paths) == 0 {
-		c.branch = cmp.Or(created, first(revisions), c.branch)
-	}
-}
-
-// namesPath tells git checkout's first operand from a branch.
-func (c *call) namesPath(word string) bool {
-	if word == "" || !shell.Known(word) {
-		return false
-	}
-	if c.view.Disk == nil || !c.local() {
-		extension := strings.TrimPrefix(path.Ext(word), ".")
-		return c.isDir(word) || strings.Trim(extension, "0123456789x") != ""
-	}
-	return strings.Contains(word, "*") || word[0] == ':' || c.view.OnDisk(c.view.Resolve(c.path(word)))
-}
-
-func (c *call) gitRestore(o options) {
-	if o.has("pathspec-from-file") {
-		o.operands = []string{"."}
-	}
-	if staged := o.has("S") || o.hasLong("staged"); !staged {
-		c.discard(host.Modified, o.operands...)
-	} else if o.has("W") || o.hasLong("worktree") {
-		c.discard(host.Modified|host.Staged, o.operands...)
-	}
-}
-
-func (c *call) gitClean(o options) {
-	if o.has("n dry-run") {
-		c.looks = true
-		return
-	}
-	states := host.Untracked
-	if o.has("x") {
-		states |= host.Ignored
-	} else if o.has("X") {
-		states = host.Ignored
-	}
-	c.discard(states, orHere(o.operands)...)
-}
-
-func (c *call) gitRemove(o options) {
-	if o.has("cached n dry-run") {
-		return
-	}
-	// Without --force, git refuses to remove a file that has changes.
-	var states host.State
-	if o.has("f force") {
-		states = host.Modified | host.Staged
-	}
-	c.discard(states, o.operands...)
-}
-
-func (c *call) gitFetch(name string, o options) {
-	if o.has("upload-pack") {
-		c.Escapes = true
-		c.runShell(o.value("upload-pack"))
-	}
-	address := o.operand(0)
-	if strings.Contains(address, ":") {
-		c.emit(effect.Effect{Kind: effect.Reach, Host: hostOf(address)})
-	}
-	dir := cmp.Or(address, ".")
-	if name == "clone" {
-		dir = cmp.Or(o.operand(1), strings.TrimSuffix(path.Base(address), ".git"))
-	} else if name != "init" {
-		return
-	}
-	c.write(dir)
-	c.view.NoteDir(c.key(c.path(dir + "/.git")))
-}
-
-func (c *call) gitPush(o options) {
-	if o.has("n dry-run") {
-		return
-	}
-	remote := cmp.Or(o.operand(0), "origin")
-	if strings.Contains(remote, ":") {
-		c.send(hostOf(remote), []string{theRepository})
-		remote = hostOf(remote)
-	}
-	if o.has("receive-pack exec") {
-		c.Escapes = true
-	}
-	if o.has("mirror prune") {
-		c.danger("Deletes the branches of " + remote + " that this repository lacks")
-	}
-	current, standard := c.branches(remote)
-	refspecs := o.from(1)
-	switch {
-	case o.has("all branches mirror"):
-		refspecs = []string{"*"}
-	case len(refspecs) == 0 && !o.has("tags"):
-		refspecs = []string{"HEAD"}
-	case len(refspecs) == 0:
-		refspecs = []string{"refs/tags/*"}
-	}
-	for _, refspec := range refspecs {
-		branch := strings.TrimPrefix(refspec[strings.IndexByte(refspec, ':')+1:], "+")
-		if branch = strings.TrimPrefix(branch, "refs/heads/"); branch == "HEAD" || branch == "@" {
-			branch = cmp.Or(current, "the current branch")
-		}
-		switch {
-		case o.has("d") || o.hasLong("delete") || strings.HasPrefix(refspec, ":"):
-			c.danger("Deletes " + branch + " from " + remote)
-		case o.has("f") || o.hasLong("force-with-lease") || strings.HasPrefix(refspec, "+"):
-			c.danger("Force-pushes " + branch + " to " + remote + ", replacing the history there")
-		}
-		c.emit(effect.Effect{Kind: effect.Push, Text: branch, Default: isDefault(branch, standard)})
-	}
 }

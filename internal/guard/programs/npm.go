@@ -32,6 +32,9 @@ func nodePackages(c *call) {
 	case wordlist.Has("exec x dlx", verb):
 		c.runPackage(rest)
 	case verb == "" && c.name == "yarn", wordlist.Has("install i add ci", verb):
+		if o.has("prefix") {
+			c.write("node_modules")
+		}
 		if c.install(o.from(1)); !o.has("ignore-scripts g global") && len(o.operands) <= 1 {
 			c.runPackageScripts(dirs, nil, "install", "prepare")
 		}

@@ -134,7 +134,11 @@ func (c *call) script(file string) (text string, w world, ok bool) {
 const generated = "configure config.status libtool gradlew mvnw"
 
 func (c *call) runShellFile(file string, args []string) {
-	for _, match := range c.expand(file) {
+	files := c.expand(strings.Replace(file, "**/", "", 1))
+	if strings.Contains(file, "**/") { // as find passes them
+		files = append(files, c.Glob(c.path(file))...)
+	}
+	for _, match := range files {
 		if text, w, ok := c.script(match); ok && (!w.scripted || !wordlist.Has(generated, path.Base(match))) {
 			c.runScript(w, text, args)
 		}

@@ -46,6 +46,7 @@ var systemStops = []row{
 	{"passwd visudo", "", "-S|--status|-c|--check", editsSystem},
 	{"insmod rmmod modprobe swapoff update-grub iptables-restore", "", "-n|--show*", editsSystem},
 	{"hostnamectl timedatectl localectl systemctl", "set-*", "", editsSystem},
+	{"update-alternatives", "--set|--install|--remove*", "", editsSystem},
 	{"date", "-s|--set*", "", editsSystem},
 	{"ip", "link|addr|address|route set|add|del|delete|flush|replace", "", editsSystem},
 	{"ifconfig", "* down", "", editsSystem},

@@ -28,7 +28,7 @@ type table struct {
 }
 
 // rehearsals are the uses in which any program only says what it would do.
-const rehearsals = "--help|--dry-run|--dryrun|--dry-run=client|--dry-run=server|--dry-run=true|--what-if|--pretend|--preview-only|--generate-cli-skeleton, help"
+const rehearsals = "--help|-help|--dry-run|--dryrun|--dry-run=client|--dry-run=server|--dry-run=true|--what-if|--pretend|--preview-only|--generate-cli-skeleton, help"
 
 // consultTables reports the first row that fits the call, and whether any row
 // names the program.

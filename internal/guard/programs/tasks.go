@@ -36,6 +36,10 @@ func (c *call) runRecipes(dialect recipes.Dialect, defaults string) {
 	c.chdir(o.value("C directory"))
 	files := strings.Fields(cmp.Or(o.value("f file makefile justfile"), defaults))
 	goals := slices.DeleteFunc(o.operands, func(word string) bool { return strings.Trim(word, "0123456789") == "" }) // as in -j 4
+	if first(files) == "-" {
+		files = []string{"/dev/fd/0"}
+		c.save(c.Stdin, files[0])
+	}
 	for _, file := range files {
 		if text, w, ok := c.script(file); ok {
 			c.Nest(len(text), func() {

@@ -23,11 +23,11 @@ type wrapper struct {
 }
 
 var wrappers = []wrapper{
-	{programs: "nohup setsid unbuffer chronic busybox toybox exec noglob nocorrect caffeinate catchsegv valgrind torsocks proxychains proxychains4 fakeroot winpty shx cross-env dbus-run-session eatmydata", valued: "a"},
+	{programs: "nohup setsid unbuffer chronic busybox toybox exec noglob nocorrect caffeinate catchsegv valgrind torsocks proxychains proxychains4 fakeroot winpty shx cross-env dbus-run-session eatmydata corepack", valued: "a"},
 	{programs: "time nice ionice stdbuf", valued: "n adjustment c class i o e f format output", looks: true},
 	{programs: "timeout gtimeout", valued: "s signal k kill-after", skip: 1, looks: true},
 	{programs: "taskset chrt chroot setarch faketime", valued: "userspec", skip: 1},
-	{programs: "flock", valued: "w timeout E c command", skip: 1, script: "c command"},
+	{programs: "flock sg", valued: "w timeout E c command", skip: 1, script: "c command"},
 	{programs: "strace ltrace dtruss", valued: "o e p s u P"},
 	{programs: "unshare nsenter firejail systemd-run sandbox-exec", valued: "t target p property u unit f"},
 	{programs: "xvfb-run", valued: "s server-args n e f"},
@@ -37,7 +37,7 @@ var wrappers = []wrapper{
 	{programs: "script", valued: "c command", skip: 1, script: "c command"},
 	{programs: "nix-shell", valued: "run command p", skip: 99, script: "run command"},
 	{programs: "screen", valued: "S X p"},
-	{programs: "entr", valued: ""},
+	{programs: "entr"},
 	{programs: "nodemon watchexec", valued: "x exec w watch e ext", script: "x exec"},
 	{programs: "poetry pipenv pdm hatch rye pixi devbox rustup doppler op infisical dotenvx railway foreman", verb: "run", valued: "C directory p project c config e environment env-file f env", chdir: "C directory"},
 	{programs: "conda mamba micromamba", verb: "run", valued: "n name p prefix cwd", chdir: "cwd"},

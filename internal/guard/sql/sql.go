@@ -35,6 +35,8 @@ func harmOf(s statement) string {
 			}
 		case s.is(i, "drop") && rest.is(0, "table database schema keyspace owned user role measurement"):
 			return "Drops the " + strings.ToLower(rest[0]) + " " + rest[1:].name()
+		case s.is(i, "drop") && rest.is(0, "view materialized"):
+			return "Drops the view " + rest.name()
 		case s.is(i, "truncate") && !rest.is(0, "("):
 			return "Empties the table " + rest.name()
 		case s.is(i, "delete") && s.is(0, "match") && !s.has("where {"):
@@ -68,7 +70,7 @@ func (s statement) has(words string) bool {
 // name returns the first word that is no keyword.
 func (s statement) name() string {
 	for i, word := range s {
-		if !s.is(i, "if exists table from only by") {
+		if !s.is(i, "if exists table from only by materialized view") {
 			return word
 		}
 	}

@@ -6,7 +6,7 @@ import "strings"
 
 // Has reports whether word is one of the list's words.
 func Has(list, word string) bool {
-	if word == "" || strings.ContainsAny(word, " \t\n") {
+	if word == "" || len(word) > len(list) {
 		return false
 	}
 	for from := 0; ; {
@@ -16,7 +16,7 @@ func Has(list, word string) bool {
 		}
 		start, end := from+i, from+i+len(word)
 		if (start == 0 || list[start-1] <= ' ') && (end == len(list) || list[end] <= ' ') {
-			return true
+			return !strings.ContainsAny(word, " \t\n")
 		}
 		from = start + 1
 	}
@@ -34,15 +34,23 @@ func HasAny(list string, words []string) bool {
 
 // Matches reports whether word fits one of the list's patterns.
 func Matches(list, word string) bool {
-	if !strings.Contains(list, "*") {
-		return Has(list, word)
-	}
-	for pattern := range strings.FieldsSeq(list) {
-		if Fits(pattern, word) {
+	for rest := list; ; {
+		start := strings.IndexByte(rest, '*')
+		if start < 0 {
+			return Has(list, word)
+		}
+		end := start
+		for start > 0 && rest[start-1] > ' ' {
+			start--
+		}
+		for end < len(rest) && rest[end] > ' ' {
+			end++
+		}
+		if Fits(rest[start:end], word) {
 			return true
 		}
+		rest = rest[end:]
 	}
-	return false
 }
 
 // Fits reports whether word fits a pattern in which * stands for any text.
