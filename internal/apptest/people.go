@@ -1,6 +1,7 @@
 package apptest
 
 import (
+	"regexp"
 	"slices"
 	"time"
 
@@ -52,4 +53,35 @@ func (s *Server) giveRole(tx *db.Tx, user db.ID, name string) error {
 		return err
 	}
 	return tx.GiveRole(ctx, project, user, role)
+}
+
+// UserID returns the id of the account with this address.
+func (s *Server) UserID(email string) string {
+	s.t.Helper()
+	user, err := s.Store.UserByEmail(s.t.Context(), email)
+	s.must(err)
+	return user.ID.String()
+}
+
+// RoleID returns the id of one of the project's roles.
+func (s *Server) RoleID(name string) string {
+	s.t.Helper()
+	roles, err := s.Store.ProjectRoles(s.t.Context(), s.Project.Project.ID)
+	s.must(err)
+	i := slices.IndexFunc(roles, func(role db.Role) bool { return role.Name == name })
+	if i < 0 {
+		s.t.Fatalf("the project has no role %s", name)
+	}
+	return roles[i].ID.String()
+}
+
+var signedInAs = regexp.MustCompile(`You sign in as (\S+)\.`)
+
+// Account returns the address that the browser is signed in as, if any.
+func (b *Browser) Account() string {
+	b.server.t.Helper()
+	if found := signedInAs.FindStringSubmatch(b.Get("/account").Text()); found != nil {
+		return found[1]
+	}
+	return ""
 }

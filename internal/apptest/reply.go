@@ -3,6 +3,7 @@ package apptest
 import (
 	"encoding/json"
 	"net/http"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -94,4 +95,14 @@ func Decode[T any](r *Reply) (body T) {
 		r.t.Fatalf("%s: status %d: %v:\n%s", r.Address, r.Status, err, r.Body)
 	}
 	return body
+}
+
+// Find returns the first match of a pattern in the markup, or its group if it has one.
+func (r *Reply) Find(pattern string) string {
+	r.t.Helper()
+	found := regexp.MustCompile(pattern).FindStringSubmatch(r.Body)
+	if found == nil {
+		r.t.Fatalf("%s (status %d) has no %s:\n%s", r.Address, r.Status, pattern, r.Text())
+	}
+	return found[len(found)-1]
 }

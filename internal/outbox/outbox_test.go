@@ -1,0 +1,154 @@
+package outbox_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"belay/db"
+	"belay/internal/outbox"
+)
+
+// rig is a box in a bubble, where time passes only when everything waits.
+type rig struct {
+	*outbox.Box
+	t     *testing.T
+	store *db.Store
+	began time.Time
+	mu    sync.Mutex
+	// calls holds the time of each call of a handler, by the notice's address.
+	calls map[string][]time.Duration
+}
+
+func inBubble(t *testing.T, test func(r *rig)) {
+	synctest.Test(t, func(t *testing.T) {
+		store, err := db.Open(t.Context(), t.TempDir(), time.Now)
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(func() { store.Close() })
+		test(&rig{Box: outbox.New(store, slog.New(slog.DiscardHandler)), t: t, store: store, began: time.Now(), calls: map[string][]time.Duration{}})
+	})
+}
+
+func (r *rig) handle(channel outbox.Channel, outcome func(context.Context) error) {
+	r.Handle(channel, "note", func(ctx context.Context, notice outbox.Notice) error {
+		r.mu.Lock()
+		r.calls[notice.To] = append(r.calls[notice.To], time.Since(r.began))
+		r.mu.Unlock()
+		return outcome(ctx)
+	})
+}
+
+func (r *rig) run() (stop func()) {
+	ctx, cancel := context.WithCancel(r.t.Context())
+	var running sync.WaitGroup
+	running.Go(func() { r.Run(ctx) })
+	stop = func() {
+		cancel()
+		running.Wait()
+	}
+	r.t.Cleanup(stop)
+	return stop
+}
+
+// add queues a notice for a minute, in an operation that ends with outcome.
+func (r *rig) add(channel outbox.Channel, to string, outcome error) {
+	err := r.store.Write(r.t.Context(), func(tx *db.Tx) error {
+		return errors.Join(r.Add(r.t.Context(), tx, outbox.Notice{Channel: channel, Kind: "note", To: to, Expires: tx.Now.Plus(time.Minute)}), outcome)
+	})
+	if !errors.Is(err, outcome) {
+		r.t.Fatal(err)
+	}
+}
+
+func (r *rig) tickFor(seconds int) {
+	for range seconds {
+		time.Sleep(time.Second)
+		if err := r.Retry(r.t.Context()); err != nil {
+			r.t.Fatal(err)
+		}
+	}
+}
+
+func (r *rig) wantCalls(to string, seconds ...time.Duration) {
+	r.t.Helper()
+	synctest.Wait()
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if !slices.EqualFunc(r.calls[to], seconds, func(got, want time.Duration) bool { return got == want*time.Second }) {
+		r.t.Errorf("%s was tried at %v, want at the seconds %d", to, r.calls[to], seconds)
+	}
+}
+
+func succeed(context.Context) error { return nil }
+
+func hang(ctx context.Context) error {
+	<-ctx.Done()
+	return ctx.Err()
+}
+
+func TestEachCommittedNoticeIsSentOnceWithoutATick(t *testing.T) {
+	inBubble(t, func(r *rig) {
+		r.handle("good", succeed)
+		r.run()
+		for i := range 30 {
+			r.add("good", fmt.Sprint(i), nil)
+		}
+		r.add("good", "undone", errors.New("the operation failed"))
+		r.tickFor(10)
+		for i := range 30 {
+			r.wantCalls(fmt.Sprint(i), 0)
+		}
+		r.wantCalls("undone")
+	})
+}
+
+func TestRetriesBackOffUntilTheNoticeExpires(t *testing.T) {
+	inBubble(t, func(r *rig) {
+		r.handle("down", func(context.Context) error { return errors.New("down") })
+		r.handle("closed", func(context.Context) error { return fmt.Errorf("no such address; %w", outbox.ErrPermanent) })
+		r.run()
+		r.add("down", "retried", nil)
+		r.add("closed", "given up", nil)
+		r.tickFor(200)
+		r.wantCalls("retried", 0, 5, 15, 35)
+		r.wantCalls("given up", 0)
+	})
+}
+
+func TestAHangingChannelDelaysNoOther(t *testing.T) {
+	inBubble(t, func(r *rig) {
+		r.handle("stuck", hang)
+		r.handle("good", succeed)
+		r.run()
+		for i := range 20 {
+			r.add("stuck", fmt.Sprint(i), nil)
+		}
+		r.add("good", "other", nil)
+		r.tickFor(3)
+		r.wantCalls("other", 0)
+		r.wantCalls("0", 0)
+		r.wantCalls("19")
+	})
+}
+
+func TestANoticeCutShortByShutdownIsSentAtTheNextStart(t *testing.T) {
+	inBubble(t, func(r *rig) {
+		r.handle("good", hang)
+		stop := r.run()
+		r.add("good", "waiting", nil)
+		r.tickFor(1)
+		stop()
+		r.handle("good", succeed)
+		r.run()
+		r.tickFor(10)
+		r.wantCalls("waiting", 0, 1)
+	})
+}
