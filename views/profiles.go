@@ -57,7 +57,7 @@ func profileList(in access.OrgScope) link { return link{"Profiles", in.Path("pro
 // listHelp explains the field of each list.
 var listHelp = map[string]struct{ placeholder, hint string }{
 	"forbidden":          {`^terraform destroy\b`, "Regular expressions, tried on every command that a call runs, also behind sudo or in a chain. Nobody can approve a match."},
-	"need_approval":      {`^docker push\b`, "Regular expressions, tried in the same way. A match waits for a person."},
+	"need_approval":      {`^make deploy\b`, "Regular expressions, tried in the same way. A match waits for a person."},
 	"allowed":            {`^npm (test|run lint)\b`, "Regular expressions that start with ^. Each frees a single command from the general rule, never a chain or a pipe."},
 	"protected_paths":    {"deploy/**", "Globs counted from the repository's root. A write asks. Agents' own settings and git's hooks are always protected."},
 	"protected_branches": {"release/*", "Globs. A push to such a branch asks."},

@@ -88,8 +88,9 @@ func tidyDomain(typed string) string {
 		address = "//" + address
 	}
 	parsed, err := url.Parse(address)
-	// A range such as 10.0.0.0/8 would shrink to its first address.
-	if _, notRange := netip.ParsePrefix(typed); err != nil || notRange == nil || strings.Contains(typed, " ") {
+	// Several addresses, or a range such as 10.0.0.0/8, would shrink to the first.
+	_, rangeErr := netip.ParsePrefix(typed)
+	if err != nil || rangeErr == nil || strings.Contains(typed, " ") || strings.Contains(typed, ",http") {
 		return typed
 	}
 	if name := strings.Trim(strings.TrimPrefix(parsed.Hostname(), "*."), "."); name != "" {

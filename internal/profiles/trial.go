@@ -96,7 +96,7 @@ func (p probe) ReadDir(string) ([]fs.DirEntry, error) {
 
 func (p probe) ReadFile(name string, _ int) ([]byte, error) {
 	name = strings.TrimPrefix(name, someMachine.Project+"/")
-	if strings.HasPrefix(name, ".git/") {
+	if host.Within(name, ".git") {
 		p.asked.Branches = true
 	} else if !slices.Contains(p.asked.Scripts, name) {
 		p.asked.Scripts = append(p.asked.Scripts, name)

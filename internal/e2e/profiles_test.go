@@ -1,0 +1,58 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"testing"
+
+	"github.com/chromedp/chromedp"
+)
+
+func TestTheRuleTesterAnswersAsYouType(t *testing.T) {
+	server := startServer(t)
+	account := server.setup()
+	b := startBrowser(t)
+	b.open(account.SignInURL)
+	b.open(account.ProjectURL + "/trust")
+
+	b.fill("Try a command", "git push origin topic")
+	b.see("No rule of the profile holds it back")
+	b.do(chromedp.KeyEvent(" --force"))
+	b.see("Risky command\n")
+	b.look("trust")
+
+	b.click("the organisation's profiles")
+	b.click("Customise Standard")
+	b.fill("Try a command", "make deploy")
+	b.see("Allowed\n", "General rule\nNo rule")
+	// The verdict follows the draft too, which has no name yet and is not saved.
+	b.fill("Forbidden commands", "^make (deploy")
+	b.see("is not a regular expression")
+	b.do(chromedp.KeyEvent("|release)"))
+	b.see("Forbidden\n", "The profile forbids commands that match ^make (deploy|release)")
+	b.look("profile-editor")
+	b.fill("Name", "Careful")
+	b.click("Save profile")
+	b.see("The profile is saved")
+
+	b.open(account.ProjectURL + "/trust")
+	b.click("Switch to Careful")
+	b.see("From Standard to Careful")
+	b.look("profile-switch")
+	b.click("Switch to Careful")
+	b.see("Agents work under Careful")
+	b.fill("Try a command", "make release")
+	b.see("The profile forbids commands that match")
+
+	// Someone else's change shows in the open page, and in its verdict.
+	other := startBrowser(t)
+	other.open(server.setup().SignInURL)
+	other.open(account.ProjectURL + "/trust")
+	other.click("Edit profile")
+	other.fill("Forbidden commands", "^make clean")
+	other.click("Review changes")
+	other.see("Nothing is saved yet")
+	other.look("profile-review")
+	other.click("Save profile")
+	b.see("^make clean", "No rule of the profile holds it back")
+}
