@@ -75,10 +75,12 @@ func try(profile guard.Profile, command string) Trial {
 // exists on it, so that the guard goes on to ask, and all is empty.
 type probe struct{ asked *Unseen }
 
+// unusualFiles would mark every folder as build output, or be read in place of a Makefile.
+var unusualFiles = []string{"CACHEDIR.TAG", "pyvenv.cfg", "CMakeCache.txt", "GNUmakefile", "makefile"}
+
 func (probe) Lstat(name string) (fs.FileInfo, error) {
 	base := path.Base(name)
-	if host.IsGlob(name) || base == ".git" && path.Dir(name) != someMachine.Project ||
-		slices.Contains([]string{"CACHEDIR.TAG", "pyvenv.cfg", "CMakeCache.txt"}, base) { // these mark build output
+	if host.IsGlob(name) || base == ".git" && path.Dir(name) != someMachine.Project || slices.Contains(unusualFiles, base) {
 		return nil, fs.ErrNotExist
 	}
 	if path.Ext(strings.TrimPrefix(base, ".")) == "" {

@@ -18,6 +18,7 @@ func TestATrialSaysWhatARealDiskCouldChange(t *testing.T) {
 		"./deploy.sh; sh deploy.sh": {Scripts: []string{"deploy.sh"}},
 		"python3 tools/clean.py":    {Scripts: []string{"tools/clean.py"}},
 		"npm run clean":             {Scripts: []string{"package.json"}},
+		"make clean":                {Scripts: []string{"Makefile"}},
 		"rm -rf src":                {UnsavedWork: true, Folders: true},
 		"git push":                  {Branches: true},
 	} {
