@@ -176,6 +176,8 @@ func (j *judge) unsaved(root string, doomed []effect.Effect) []host.Unsaved {
 	return files
 }
 
+// findLost adds the unsaved files that some effects reach to lost. It compares
+// paths in lower case, as the file system may.
 func (j *judge) findLost(root string, doomed []effect.Effect, lost map[effect.Kind][]string) {
 	byPath := map[string][]effect.Effect{}
 	var patterns []effect.Effect
@@ -183,16 +185,16 @@ func (j *judge) findLost(root string, doomed []effect.Effect, lost map[effect.Ki
 	for _, e := range doomed {
 		if j.isPattern(e.Target) && len(patterns) < maxPatterns {
 			patterns = append(patterns, e)
-		} else if dir := j.base(e); !slices.ContainsFunc(byPath[dir], func(o effect.Effect) bool { return o.Kind == e.Kind && o.States == e.States }) {
+		} else if dir := strings.ToLower(j.base(e)); !slices.ContainsFunc(byPath[dir], func(o effect.Effect) bool { return o.Kind == e.Kind && o.States == e.States }) {
 			byPath[dir] = append(byPath[dir], e)
 		}
-		for dir := j.base(e); !ways[dir]; dir = path.Dir(dir) {
+		for dir := strings.ToLower(j.base(e)); !ways[dir]; dir = path.Dir(dir) {
 			ways[dir] = true
 		}
 	}
 	// takers returns the effects that reach a path.
 	takers := func(name string, isDir bool) (found []effect.Effect) {
-		for dir := name; dir != "/"; dir = path.Dir(dir) {
+		for dir := strings.ToLower(name); dir != "/"; dir = path.Dir(dir) {
 			found = append(found, byPath[dir]...)
 		}
 		for _, e := range patterns {
@@ -208,7 +210,7 @@ func (j *judge) findLost(root string, doomed []effect.Effect, lost map[effect.Ki
 				j.discardsProtected(e, name, unsaved.State)
 				return e.States&unsaved.State == 0
 			})
-			if len(found) == 0 && !ways[name] || j.isOutput(name, isDir, unsaved.State) {
+			if len(found) == 0 && !ways[strings.ToLower(name)] || j.isOutput(name, isDir, unsaved.State) {
 				return false
 			}
 			if !isDir && len(found) > 0 {

@@ -1,8 +1,10 @@
 package guard_test
 
 import (
+	"io/fs"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 
 	"belay/internal/guard"
@@ -97,5 +99,24 @@ func TestAskingGitRunsNothingAndWritesNothing(t *testing.T) {
 	}
 	if after, _ := os.ReadFile(f.root + project + "/.git/index"); !slices.Equal(index, after) {
 		t.Error("git wrote the index")
+	}
+}
+
+// caseless is a disk that ignores letter case, as those of macOS and Windows do.
+type caseless struct{ *fixture }
+
+func (c caseless) Lstat(name string) (fs.FileInfo, error) {
+	return c.fixture.Lstat(strings.ToLower(name))
+}
+
+func TestLossIgnoresLetterCaseWhereTheDiskDoes(t *testing.T) {
+	f := newFixture(t)
+	machine, call := f.machine(), guard.Call{Kind: guard.Shell, Command: "rm -rf Drafts"}
+	if got := guard.Judge(call, guard.BuiltIn(guard.Standard), machine); got.Verdict != guard.Allow {
+		t.Errorf("where there is no Drafts: %+v", got)
+	}
+	machine.Disk = caseless{f}
+	if got := guard.Judge(call, guard.BuiltIn(guard.Standard), machine); len(got.Loses) != 2 {
+		t.Errorf("where Drafts is drafts: %+v", got)
 	}
 }

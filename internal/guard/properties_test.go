@@ -54,6 +54,7 @@ func TestLimits(t *testing.T) {
 		{"a=x" + strings.Repeat("; a=$a$a", 60), guard.Ask, guard.Risky},
 		{"echo " + strings.Repeat("{a,b}", 40), guard.Ask, guard.Risky},
 		{"later() { reboot; }", guard.Deny, guard.StopPattern},
+		{"reboot\necho 'unclosed", guard.Deny, guard.StopPattern},
 		{"ls\x00", guard.Ask, guard.Risky},
 		{"\x1b[8mreboot\x1b[0m", guard.Deny, guard.StopPattern},
 		{"echo fine\rreboot", guard.Deny, guard.StopPattern},

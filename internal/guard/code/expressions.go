@@ -201,11 +201,13 @@ func (s *scanner) interpolate(text string) value {
 			return joined("", parts...)
 		}
 		var inner string
-		if opener != "$" {
+		switch {
+		case opener != "$":
 			inner, text, _ = strings.Cut(after, "}")
-		} else if strings.HasPrefix(after, "ENV{") {
-			inner, text, _ = strings.Cut("$"+after, "}")
-		} else {
+		case strings.HasPrefix(after, "ENV{"):
+			inner, text, _ = strings.Cut(after, "}")
+			inner = "$" + inner
+		default:
 			text = strings.TrimLeftFunc(after, func(r rune) bool { return r < 0x80 && r != '$' && isWordByte(byte(r)) })
 			inner = "$" + after[:len(after)-len(text)]
 		}

@@ -54,7 +54,7 @@ func next(language Language, source string, previous token) (token, int) {
 		return token{}, lengthTo(source, 2, "*/") + 2
 	case c == '\'' || c == '"' || c == '`':
 		return quoted(language, source, previous)
-	case c == '/' && language != Python && previous.kind == sign && strings.Contains("(,=~!&|:{;\n", previous.text):
+	case c == '/' && language != Python && previous.kind == sign && strings.ContainsAny(previous.text, "(,=~!&|:{;\n"):
 		return token{}, closing(source, "/", true) + 1
 	case language == Ruby && strings.HasPrefix(source, "%x"), language == Perl && strings.HasPrefix(source, "qx"):
 		if t, length := bracketed(command, source); length > 0 {

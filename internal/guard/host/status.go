@@ -24,10 +24,13 @@ func (localDisk) Unsaved(root string, entries []string) ([]Unsaved, error) {
 		settings = append(settings, strings.FieldsFunc(filters, isNUL)...)
 	}
 	args := []string{
-		"--literal-pathspecs", "status", "--porcelain", "-z", "--no-renames",
+		"status", "--porcelain", "-z", "--no-renames",
 		"--untracked-files=all", "--ignored=matching", "--ignore-submodules=dirty", "--",
 	}
-	status, err := git(root, settings, append(args, entries...)...)
+	for _, entry := range entries {
+		args = append(args, ":(literal,icase)"+entry) // the file system may ignore case
+	}
+	status, err := git(root, settings, args...)
 	if err != nil {
 		return nil, fmt.Errorf("git status: %w", err)
 	}

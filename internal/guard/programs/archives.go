@@ -39,7 +39,7 @@ func tar(c *call) {
 				dashed, rest = append(dashed, rest[0]), rest[1:]
 			}
 		}
-		words = append(dashed, rest...)
+		words = slices.Concat(dashed, rest)
 	}
 	o := parse(words, "f file C directory T files-from X exclude exclude-from I use-compress-program to-command strip-components transform")
 	archive := o.value("f file")

@@ -117,9 +117,10 @@ func (c *call) readSed(script string) {
 
 func afterDelimiter(text string, delimiter byte) string {
 	for i := 0; i < len(text); i++ {
-		if text[i] == delimiter {
+		switch text[i] {
+		case delimiter:
 			return text[i+1:]
-		} else if text[i] == '\\' {
+		case '\\':
 			i++
 		}
 	}

@@ -33,15 +33,19 @@ func interpreterFamily(name string) reader {
 	case "artisan":
 		return func(c *call) { c.frameworkShell(code.PHP, "tinker", parse(c.args, "execute").values("execute")) }
 	case "osascript":
-		return func(c *call) {
-			if text := strings.Join(c.args, " "); strings.Contains(text, "to shut down") || strings.Contains(text, "to restart") {
-				c.say(effect.Catastrophe, powersOff)
-			} else if _, line, ok := strings.Cut(text, `do shell script "`); ok {
-				c.runShell(line[:max(strings.LastIndexByte(line, '"'), 0)])
-			}
-		}
+		return appleScript
 	}
 	return nil
+}
+
+func appleScript(c *call) {
+	text := strings.Join(c.args, " ")
+	if strings.Contains(text, "to shut down") || strings.Contains(text, "to restart") {
+		c.say(effect.Catastrophe, powersOff)
+	}
+	if _, line, ok := strings.Cut(text, `do shell script "`); ok {
+		c.runShell(line[:max(strings.LastIndexByte(line, '"'), 0)])
+	}
 }
 
 func python(c *call) {
@@ -70,11 +74,12 @@ func (c *call) runModule(module string, args []string) {
 
 func javaScript(c *call) {
 	words := c.args
-	if first(words) == "run" {
+	switch verb := first(words); {
+	case verb == "run":
 		words = words[1:]
-	} else if first(words) == "eval" {
+	case verb == "eval":
 		words = append([]string{"-e"}, words[1:]...)
-	} else if c.name == "deno" && path.Ext(last(words)) == "" {
+	case c.name == "deno" && wordlist.Has("fmt lint check test task doc info", verb):
 		return
 	}
 	o := parseLeading(words, "e eval p print pe r require import loader run")

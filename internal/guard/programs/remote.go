@@ -69,11 +69,12 @@ func sftp(c *call) {
 
 func platformShell(c *call) {
 	o := parse(c.args, "c command C a app")
-	if o.operand(0) == "ssh" {
+	switch verb := o.operand(0); {
+	case verb == "ssh":
 		c.runOn(c.name, o.value("c command C"))
-	} else if wordlist.Has("pg:psql psql", o.operand(0)) {
+	case verb == "pg:psql" || verb == "psql":
 		c.runSQL(o.value("c command"), c.Stdin.Text)
-	} else if c.name == "heroku" && o.operand(0) == "run" {
+	case c.name == "heroku" && verb == "run":
 		c.execAt(container(c.name), "", nil, append(strings.Fields(o.operand(1)), o.from(2)...))
 	}
 }

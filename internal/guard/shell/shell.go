@@ -102,15 +102,12 @@ type Command struct {
 // substitution or redirect into a file, Read returns its Shape.
 func Read(script Script, world World) Shape {
 	sh := newInterpreter(script, world, &budget{})
-	file := sh.parse(script.Text)
-	if file == nil {
-		return Shape{}
-	}
+	file, whole := sh.parse(script.Text)
 	sh.outermost = file
 	sh.stmts(file.Stmts)
 	sh.finish()
 	sh.readUncalled()
-	if sh.budget.spent() {
+	if !whole || sh.budget.spent() {
 		return Shape{}
 	}
 	return shapeOf(file, script.Text)
@@ -224,26 +221,28 @@ func (sh *interpreter) nest(read func()) {
 	sh.budget.depth--
 }
 
-func (sh *interpreter) parse(text string) *syntax.File {
+// parse returns a script's statements up to its first error, since a shell
+// runs those before it gets there.
+func (sh *interpreter) parse(text string) (file *syntax.File, whole bool) {
+	file = &syntax.File{}
 	if !sh.spend(4 * len(text)) {
-		return nil
+		return file, false
 	}
-	file, err := syntax.NewParser().Parse(strings.NewReader(text), "")
-	if err != nil {
-		if strings.Contains(err.Error(), "nesting is deeper") { // the parser's own limit has no type
-			err = ErrTooDeep
+	for stmt, err := range syntax.NewParser().StmtsSeq(strings.NewReader(text)) {
+		if err != nil {
+			if strings.Contains(err.Error(), "nesting is deeper") { // the parser's own limit has no type
+				err = ErrTooDeep
+			}
+			sh.world.Problem(err)
+			return file, false
 		}
-		sh.world.Problem(err)
-		return nil
+		file.Stmts = append(file.Stmts, stmt)
 	}
-	return file
+	return file, true
 }
 
 func (sh *interpreter) eval(text string) Stream {
-	file := sh.parse(text)
-	if file == nil {
-		return Stream{Text: Unknown.Of("")}
-	}
+	file, _ := sh.parse(text)
 	defer func(outermost *syntax.File) { sh.outermost = outermost }(sh.outermost)
 	sh.outermost = nil
 	return sh.stmts(file.Stmts)

@@ -256,12 +256,12 @@ func (sh *interpreter) eachBraced(word *syntax.Word, visit func([]syntax.WordPar
 			braces += strings.Count(lit.Value, "{")
 		}
 	}
-	split := *word
-	if braces > MaxDepth {
+	switch split := *word; {
+	case braces > MaxDepth:
 		sh.world.Problem(ErrTooDeep)
-	} else if braces > 0 && syntax.SplitBraces(&split) {
+	case braces > 0 && syntax.SplitBraces(&split):
 		sh.distribute(split.Parts, visit)
-	} else {
+	default:
 		visit(word.Parts)
 	}
 }
