@@ -67,7 +67,7 @@ func TestTheHookFailsClosed(t *testing.T) {
 	} {
 		m.start(input, client(), "hook", "claude-code").wait().exits(2).says(want)
 	}
-	m.start(good, client(), "hook", "gemini").wait().exits(2).says("cannot guard gemini yet")
+	m.start(good, client(), "hook", "emacs").wait().exits(2).says("not an agent program")
 	m.start(good, client(), "hook", "claude-code", "--typo").wait().exits(2).says("--typo")
 	m.start(good, client(), "hook").wait().exits(2)
 	m.with("HOME=").before(bash("ls")).wait().exits(2).says("home directory")

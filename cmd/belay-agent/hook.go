@@ -26,8 +26,9 @@ const (
 )
 
 type hookCommand struct {
-	Kind        string `arg:"" help:"The agent program: claude-code."`
-	Connected   bool   `xor:"scope" help:"Refuse every call unless the repository is connected. init installs the hook this way."`
+	Kind        string `arg:"" help:"The agent program: ${kinds}."`
+	Connected   bool   `xor:"scope" help:"Refuse every call unless the repository is connected. init installs a repository's hook this way."`
+	IfConnected bool   `xor:"scope" help:"Act only where the repository is connected. init installs a hook in your user settings this way."`
 	Unconnected bool   `xor:"scope" help:"Act only where the repository is not connected. For a hook in your user settings."`
 }
 
@@ -37,8 +38,8 @@ func quickHook(args []string) (hook hookCommand, ok bool) {
 		return hook, false
 	}
 	flags := strings.Join(args[2:], " ")
-	hook = hookCommand{Kind: args[1], Connected: flags == "--connected", Unconnected: flags == "--unconnected"}
-	return hook, flags == "" || hook.Connected || hook.Unconnected
+	hook = hookCommand{Kind: args[1], Connected: flags == "--connected", IfConnected: flags == adapter.IfConnected, Unconnected: flags == "--unconnected"}
+	return hook, flags == "" || hook.Connected || hook.IfConnected || hook.Unconnected
 }
 
 // Run fails closed: whatever goes wrong, a panic included, exits with 2.
@@ -64,9 +65,12 @@ func (h hookCommand) answer() error {
 		return err
 	}
 	timeout := program.Traits().DefaultTimeout
-	if h.Connected {
+	switch {
+	case h.Connected:
 		g.Scope, timeout = gate.Connected, adapter.HookTimeout
-	} else if h.Unconnected {
+	case h.IfConnected:
+		g.Scope, timeout = gate.IfConnected, adapter.HookTimeout
+	case h.Unconnected:
 		g.Scope = gate.Unconnected
 	}
 	g.Hold = min(gate.MaxHold, timeout-margin)
@@ -80,7 +84,7 @@ func (h hookCommand) answer() error {
 		return fmt.Errorf("read the hook's input: %w", err)
 	}
 	event, err := program.Parse(payload.String())
-	if err != nil {
+	if err != nil && !g.Ignores(event) {
 		return fmt.Errorf("the call cannot be checked: %w", err)
 	}
 	reply, err := program.Reply(event, g.Handle(context.Background(), event))

@@ -7,11 +7,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"golang.org/x/term"
 
 	"belay/internal/api"
+	"belay/internal/client/adapter"
 	"belay/internal/client/config"
 	"belay/internal/client/connection"
 	"belay/internal/client/gate"
@@ -22,7 +24,7 @@ import (
 
 type initCommand struct {
 	URL        string `placeholder:"URL" help:"The Belay server, such as https://belay.example.com. Needed the first time."`
-	Agent      string `placeholder:"KIND" default:"claude-code" help:"The agent program: claude-code."`
+	Agent      string `placeholder:"KIND" default:"claude-code" help:"The agent program: ${kinds}."`
 	CA         string `name:"ca" placeholder:"FILE" help:"A PEM file of the private certificate authority that signed the server's certificate."`
 	TokenStore string `enum:"auto,file" default:"auto" env:"BELAY_TOKEN_STORE" help:"Where to keep the token: auto is the system's secure storage if there is one; file is a private file under ~/.belay."`
 }
@@ -80,10 +82,13 @@ func (i initCommand) Run(ctx context.Context, env environment) error {
 	if named.PointsAway(c.URL, c.Project) {
 		env.printf("Note: %s named %s until now.\n", connection.ProjectFileName, named)
 	}
-	if filepath.IsAbs(site.Client.Command) {
+	if note := site.Program.Traits().Note; note != "" {
+		env.printf("Note: %s\n", note)
+	}
+	if filepath.IsAbs(site.Client.Command) && !slices.ContainsFunc(site.Program.Files(site.Repo, site.Client), func(f config.File) bool { return f.Personal }) {
 		env.printf("Note: belay-agent is not on your PATH, so the MCP entry names this machine's copy. Before you commit that, put it on your PATH and run init again.\n")
 	}
-	if err := site.Program.Unguarded(site.Repo); err != nil {
+	if err := adapter.Unguarded(site.Program, site.Repo); err != nil {
 		return fmt.Errorf("the agent is not guarded yet: %w", err)
 	}
 	env.printf("Next, start %s here and ask it to take the next Belay task.\n", site.Program.Traits().Title)
@@ -167,7 +172,7 @@ func (e environment) listChanges(changes []config.Change, checkout repo.Repo, ad
 		} else if change.After == "" {
 			verb = "removed"
 		}
-		if advise && change.File.Private {
+		if advise && (change.File.Private || change.File.Personal) {
 			advice = "stays on this machine"
 		} else if advise {
 			advice = "fit to commit"
@@ -182,6 +187,9 @@ func (e environment) listChanges(changes []config.Change, checkout repo.Repo, ad
 func shortPath(file config.File, checkout repo.Repo) string {
 	if inside, err := filepath.Rel(checkout.Root, file.Path()); err == nil && filepath.IsLocal(inside) {
 		return inside
+	}
+	if inside, err := filepath.Rel(adapter.UserDir("", ""), file.Path()); err == nil && filepath.IsLocal(inside) {
+		return filepath.Join("~", inside)
 	}
 	return file.Path()
 }

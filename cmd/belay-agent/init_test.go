@@ -60,7 +60,7 @@ func TestInitRefusesAndChangesNothing(t *testing.T) {
 	}
 	m, url := w.with("BELAY_TOKEN="+w.server.AgentToken), "--url="+w.relay.url
 	refuses(m, "say which server")
-	refuses(m, "cannot guard codex yet", url, "--agent", "codex")
+	refuses(m, "works with claude-code, codex", url, "--agent", "emacs")
 	refuses(m, "plain HTTP", "--url", "http://belay.example.com")
 	refuses(m, "no such file", url, "--ca", "missing.pem")
 	refuses(m.in(".."), "whole home directory", url)

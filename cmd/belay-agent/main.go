@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -69,7 +70,7 @@ func run(args []string) error {
 	}
 	parser, err := kong.New(&commandLine{},
 		kong.Name("belay-agent"), kong.Description(description),
-		kong.Vars{"version": version.String()},
+		kong.Vars{"version": version.String(), "kinds": strings.Join(kinds(), ", ")},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}))
 	if err != nil {
 		return err

@@ -4,37 +4,49 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
+	"path/filepath"
 	"strings"
 
 	"belay/internal/client/adapter"
 	"belay/internal/client/adapter/claude"
+	"belay/internal/client/adapter/codex"
+	"belay/internal/client/adapter/cursor"
+	"belay/internal/client/adapter/gemini"
+	"belay/internal/client/adapter/opencode"
 	"belay/internal/client/connection"
 )
 
-var programs = []adapter.Program{claude.Program{}}
-
-// unsupported are the kinds that have a name but no adapter.
-var unsupported = []string{"codex", "opencode", "cursor", "gemini"}
+var programs = []adapter.Program{claude.Program{}, codex.Program{}, opencode.Program{}, gemini.Program{}, cursor.Program{}}
 
 func programOf(kind string) (adapter.Program, error) {
 	kind = strings.ToLower(strings.TrimSpace(kind))
-	var kinds []string
 	for _, program := range programs {
 		if program.Traits().Kind == kind {
 			return program, nil
 		}
-		kinds = append(kinds, program.Traits().Kind)
 	}
-	if slices.Contains(unsupported, kind) {
-		return nil, fmt.Errorf("this version cannot guard %s yet; it works with %s", kind, strings.Join(kinds, ", "))
+	return nil, fmt.Errorf("%q is not an agent program that Belay knows; this version works with %s", kind, strings.Join(kinds(), ", "))
+}
+
+func kinds() (names []string) {
+	for _, program := range programs {
+		names = append(names, program.Traits().Kind)
 	}
-	return nil, fmt.Errorf("%q is not an agent program that Belay knows; this version works with %s", kind, strings.Join(kinds, ", "))
+	return names
 }
 
 // startedIn returns the directory in which the agent program that runs this
 // process was started, or "".
-func startedIn(program adapter.Program) string { return os.Getenv(program.Traits().ProjectVariable) }
+func startedIn(program adapter.Program) string {
+	dir := os.Getenv(program.Traits().ProjectVariable)
+	if program.Traits().HookStaysPut {
+		dir, _ = os.Getwd()
+	}
+	if !filepath.IsAbs(dir) {
+		return ""
+	}
+	return dir
+}
 
 // connected is an agent program with its connection.
 type connected struct {

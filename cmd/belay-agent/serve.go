@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"os"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -15,7 +16,8 @@ import (
 )
 
 type mcpCommand struct {
-	Agent string `placeholder:"KIND" default:"claude-code" help:"The agent program whose connection to use."`
+	Agent       string `placeholder:"KIND" default:"claude-code" help:"The agent program whose connection to use."`
+	IfConnected bool   `help:"Offer no tools where the repository is not connected."`
 }
 
 func (m mcpCommand) Run(ctx context.Context, env environment) error {
@@ -33,6 +35,10 @@ func (m mcpCommand) Run(ctx context.Context, env environment) error {
 		Dir:     cmp.Or(startedIn(program), repo.Resolve(env.dir)),
 		Session: os.Getenv(program.Traits().SessionVariable),
 		Pace:    mcpserver.UsualPace(),
+	}
+	if m.IfConnected {
+		_, err := server.Locate()
+		server.Idle = errors.Is(err, connection.ErrNone)
 	}
 	if err := server.Run(ctx, &mcp.StdioTransport{}); ctx.Err() == nil {
 		return err

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"belay/internal/client/adapter"
 	"belay/internal/client/connection"
 	"belay/internal/client/repo"
 	"belay/internal/client/setup"
@@ -61,7 +62,7 @@ func (e environment) describe(ctx context.Context, c connected) (well bool) {
 	row("Profile", identity.Profile.Name, noProfile)
 	row("Server", c.URL+" answers", unreachable)
 	row("Token", c.TokenPlace(), noToken)
-	row("Hook", "installed", c.program.Unguarded(c.Repo))
+	row("Hook", "installed", adapter.Unguarded(c.program, c.Repo))
 	row("Files", "up to date", outdated(c))
 
 	log := "all delivered"

@@ -27,25 +27,38 @@ func (u uninstallCommand) Run(ctx context.Context, env environment) error {
 		chosen = []adapter.Program{program}
 	}
 	existing, _ := env.connections() // a damaged record is removed all the same
-	shared := slices.ContainsFunc(existing, func(c connected) bool { return !slices.Contains(chosen, c.program) })
-
+	var staying []adapter.Program
+	var sites, leftovers []setup.Site
+	for _, c := range existing {
+		if slices.Contains(chosen, c.program) {
+			sites = append(sites, setup.Site{Home: env.home, Program: c.program, Repo: c.Repo})
+		} else {
+			staying = append(staying, c.program)
+		}
+	}
 	for _, program := range chosen {
-		site := setup.Site{Home: env.home, Program: program, Repo: repo.Find(env.dir)}
-		i := slices.IndexFunc(existing, func(c connected) bool { return c.program == program })
-		if i >= 0 {
-			site.Repo = existing[i].Repo
+		if !slices.ContainsFunc(existing, func(c connected) bool { return c.program == program }) {
+			leftovers = append(leftovers, setup.Site{Home: env.home, Program: program, Repo: repo.Find(env.dir)})
 		}
-		changes, undelivered, err := site.Disconnect(ctx, shared)
-		if err != nil {
+	}
+
+	found := false
+	for i, site := range slices.Concat(sites, leftovers) {
+		changes, undelivered, err := site.Disconnect(ctx, staying)
+		switch wasConnected := i < len(sites); {
+		case err != nil && !wasConnected && len(chosen) > 1:
+			env.printf("Note: %s's files were left as they are: %v.\n", site.Program.Traits().Title, err)
+		case err != nil:
 			return err
+		case wasConnected || len(changes) > 0:
+			found = true
+			env.printf("Disconnected %s in %s.\n", site.Program.Traits().Title, site.Repo.Root)
+			env.listChanges(changes, site.Repo, false)
+			env.noteUndelivered(undelivered)
 		}
-		if i < 0 && len(changes) == 0 {
-			env.printf("%s is not connected here, so there is nothing to take out.\n", program.Traits().Title)
-			continue
-		}
-		env.printf("Disconnected %s in %s.\n", program.Traits().Title, site.Repo.Root)
-		env.listChanges(changes, site.Repo, false)
-		env.noteUndelivered(undelivered)
+	}
+	if !found {
+		env.printf("Nothing is connected here, so there is nothing to take out.\n")
 	}
 	return nil
 }

@@ -20,7 +20,9 @@ type Program struct {
 }
 
 // Programs are the ones that the Agents page offers. The first is the default.
-var Programs = []Program{{"claude-code", "Claude Code"}}
+var Programs = []Program{
+	{"claude-code", "Claude Code"}, {"codex", "Codex"}, {"opencode", "OpenCode"}, {"gemini", "Gemini CLI"}, {"cursor", "Cursor"},
+}
 
 // AgentDraft is what a person chooses about an agent.
 type AgentDraft struct {

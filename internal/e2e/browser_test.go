@@ -166,6 +166,12 @@ func (b *browser) fill(label, text string) {
 	b.do(chromedp.Evaluate[chromedp.Void](`document.activeElement.select()`), chromedp.KeyEvent(text))
 }
 
+// choose picks an option of a list by typing its name, as a keyboard does.
+func (b *browser) choose(label, option string) {
+	b.t.Helper()
+	b.do(chromedp.Evaluate[chromedp.Void](control("field", label)+".element.focus()"), chromedp.KeyEvent(option))
+}
+
 // attach picks a file in the picker with this label.
 func (b *browser) attach(label, path string) {
 	b.t.Helper()

@@ -1,8 +1,8 @@
 // Package e2e tests the built programs together with a real browser and real
 // coding agents, whose model is a script. Only the model and S3 are faked.
 //
-// The tests need Linux, and curl, git, ip, unshare, chromium, claude, caddy and
-// sqlite3 on the PATH, all of which .ci/run provides:
+// The tests need Linux, and on the PATH curl, git, ip, unshare, chromium, caddy,
+// sqlite3, node, claude, codex, opencode and gemini, all of which .ci/run provides:
 //
 //	go test -tags e2e ./internal/e2e
 //

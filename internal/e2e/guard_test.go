@@ -8,8 +8,9 @@ import (
 	"testing"
 )
 
-func TestTheHookGuardsWhereverTheAgentStarts(t *testing.T) {
-	t.Parallel()
+func TestTheHookGuardsWhereverTheAgentStarts(t *testing.T) { withEachProgram(t, guardWherever) }
+
+func guardWherever(t *testing.T, p program) {
 	for name, prepare := range map[string]func(m *machine) (checkout, dir string){
 		"subfolder": func(m *machine) (string, string) {
 			return m.repo, filepath.Join(m.repo, "src")
@@ -25,10 +26,10 @@ func TestTheHookGuardsWhereverTheAgentStarts(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			team := startTeam(t)
+			team := startTeamWith(t, p)
 			checkout, dir := prepare(team.machine)
 			work := team.machine.leaveUncommittedWork(checkout)
-			agent := team.machine.startClaude(dir)
+			agent := team.machine.start(p, dir)
 			must(t, contains(agent.shell("pwd"), dir))
 
 			agent.beginShell(discardChanges)
@@ -42,11 +43,12 @@ func TestTheHookGuardsWhereverTheAgentStarts(t *testing.T) {
 	}
 }
 
-func TestNothingRunsWhenTheClientIsMissing(t *testing.T) {
-	t.Parallel()
+func TestNothingRunsWhenTheClientIsMissing(t *testing.T) { withEachProgram(t, failClosed) }
+
+func failClosed(t *testing.T, p program) {
 	server, machine := startServer(t), newMachine(t)
-	machine.connect(server.url, server.setup().AgentToken)
-	agent := machine.startClaude(machine.repo)
+	machine.connectAs(p, server.url, server.setup().AgentToken)
+	agent := machine.start(p, machine.repo)
 	agent.shell("touch before")
 
 	must(t, os.Remove(machine.client))

@@ -9,8 +9,9 @@ import (
 )
 
 // TestTheMainJob follows a newcomer from the first start to accepted work.
-func TestTheMainJob(t *testing.T) {
-	t.Parallel()
+func TestTheMainJob(t *testing.T) { withEachProgram(t, doTheMainJob) }
+
+func doTheMainJob(t *testing.T, p program) {
 	server, person, machine := startServer(t), startBrowser(t), newMachine(t)
 	cart := machine.leaveUncommittedWork(machine.repo)
 	notes := filepath.Join(machine.repo, "notes", "ideas.txt")
@@ -38,6 +39,7 @@ func TestTheMainJob(t *testing.T) {
 	// They connect an agent by pasting the line that the page shows.
 	person.click("Agents")
 	person.fill("Name", "Laptop")
+	person.choose("Program", p.title)
 	person.click("Add agent")
 	line := regexp.MustCompile(`BELAY_TOKEN=.* belay-agent init .*`).FindString(person.see("belay-agent init"))
 	person.look("connect")
@@ -46,7 +48,7 @@ func TestTheMainJob(t *testing.T) {
 
 	// The agent claims the task, and the open page says so.
 	person.open(taskPage)
-	agent := machine.startClaude(machine.repo)
+	agent := machine.start(p, machine.repo)
 	must(t, contains(agent.belay("next_task", arguments{}), "SHOP-1", "Greet the customer", "Write **hello** to greeting.txt."))
 	person.see("In progress", "Laptop")
 

@@ -46,8 +46,14 @@ func newMachine(t *testing.T) *machine {
 func (m *machine) command(dir, program string, args ...string) *exec.Cmd {
 	cmd := exec.Command(program, args...)
 	cmd.Dir = dir
-	cmd.Env = []string{"HOME=" + m.home, "SHELL=/bin/bash", "PATH=" + filepath.Dir(m.client) + ":/usr/bin:/bin"}
+	cmd.Env = []string{"HOME=" + m.home, "SHELL=/bin/bash", "PATH=" + filepath.Dir(m.client) + ":" + nodeDir() + ":/usr/bin:/bin"}
 	return cmd
+}
+
+// nodeDir is where Node.js is, which starts Codex and Gemini CLI.
+func nodeDir() string {
+	node, _ := exec.LookPath("node") // checked before any test runs
+	return filepath.Dir(node)
 }
 
 func (m *machine) git(args ...string) {
@@ -58,7 +64,12 @@ func (m *machine) git(args ...string) {
 // connect runs belay-agent init for Claude Code.
 func (m *machine) connect(url, token string) {
 	m.t.Helper()
-	cmd := m.command(m.repo, m.client, "init", "--url", url, "--agent", "claude-code")
+	m.connectAs(claude, url, token)
+}
+
+func (m *machine) connectAs(p program, url, token string) {
+	m.t.Helper()
+	cmd := m.command(m.repo, m.client, "init", "--url", url, "--agent", p.kind)
 	cmd.Env = append(cmd.Env, "BELAY_TOKEN="+token)
 	run(m.t, cmd)
 }

@@ -30,7 +30,7 @@ func TestMain(m *testing.M) {
 // buildAndIsolate builds the programs while modules can still be fetched, then
 // runs the tests again as the first process of new namespaces.
 func buildAndIsolate() error {
-	for _, tool := range []string{"curl", "git", "ip", "unshare", "chromium", "claude", "caddy", "sqlite3"} {
+	for _, tool := range []string{"curl", "git", "ip", "unshare", "chromium", "node", "claude", "codex", "opencode", "gemini", "caddy", "sqlite3"} {
 		if _, err := exec.LookPath(tool); err != nil {
 			return fmt.Errorf("%w; .ci/run shows how to install it", err)
 		}

@@ -3,6 +3,8 @@
 package e2e
 
 import (
+	"cmp"
+	"crypto/rand"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -28,7 +30,18 @@ type toolResult struct {
 	failed bool
 }
 
-// model speaks Anthropic's Messages protocol, and the test is its mind: each
+// usage is the tokens of one reply. Input is without the cache, and output
+// includes reasoning, however the vendor's protocol adds them up.
+type usage struct {
+	model string
+	// side marks the reply to a request with no tools, such as one for a title.
+	side                                            bool
+	input, output, reasoning, cacheRead, cacheWrite int64
+}
+
+func (u usage) total() int64 { return u.input + u.output + u.cacheRead + u.cacheWrite }
+
+// model speaks each vendor's protocol, and the test is its mind: each
 // reply waits until the test says what to do, so a step can depend on any
 // earlier result.
 type model struct {
@@ -42,12 +55,15 @@ type model struct {
 	mutex    sync.Mutex
 	requests []string
 	served   []toolCall
+	usages   []usage
 }
 
 func startModel(t *testing.T) *model {
 	m := &model{t: t, calls: make(chan toolCall), results: make(chan toolResult, 1)}
 	mux := http.NewServeMux()
-	mux.HandleFunc("POST /v1/messages", m.serve)
+	mux.HandleFunc("POST /v1/messages", m.speaking(messages{}))
+	mux.HandleFunc("POST /v1/responses", m.speaking(responses{}))
+	mux.HandleFunc("POST /v1beta/models/{model}", m.speaking(generateContent{}))
 	listener := httptest.NewServer(mux)
 	t.Cleanup(func() {
 		listener.CloseClientConnections()
@@ -67,60 +83,47 @@ func (m *model) received() []string {
 	return slices.Clone(m.requests)
 }
 
-func (m *model) serve(w http.ResponseWriter, r *http.Request) {
-	body, err := io.ReadAll(r.Body)
-	if err != nil {
-		return // the agent has gone
-	}
-	request := gjson.ParseBytes(body)
+// used returns the tokens that each reply so far reported.
+func (m *model) used() []usage {
 	m.mutex.Lock()
-	m.requests = append(m.requests, request.Raw)
-	number, lastCall := len(m.requests), len(m.served)
-	m.mutex.Unlock()
+	defer m.mutex.Unlock()
+	return slices.Clone(m.usages)
+}
 
-	var call toolCall
-	if isSideRequest := request.Get("tools.#").Int() == 0; !isSideRequest { // such as one for a title
-		if result, found := resultOf(request, callID(lastCall)); found {
-			m.results <- result
+func (m *model) speaking(vendor protocol) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		body, err := io.ReadAll(r.Body)
+		if err != nil {
+			return // the agent has gone
 		}
-		select {
-		case call = <-m.calls:
-		case <-r.Context().Done():
-			return
+		request := gjson.ParseBytes(body)
+		m.mutex.Lock()
+		m.requests = append(m.requests, request.Raw)
+		lastCall := len(m.served)
+		m.mutex.Unlock()
+
+		name, _, _ := strings.Cut(r.PathValue("model"), ":")
+		next := reply{id: rand.Text(), model: cmp.Or(name, request.Get("model").Str), callID: callID(lastCall + 1)}
+		side := !vendor.offersTools(request)
+		if !side {
+			if result, found := vendor.resultOf(request, callID(lastCall)); found {
+				m.results <- result
+			}
+			select {
+			case next.call = <-m.calls:
+			case <-r.Context().Done():
+				return
+			}
 		}
 		m.mutex.Lock()
-		m.served = append(m.served, call)
-		m.mutex.Unlock()
+		defer m.mutex.Unlock()
+		w.Header().Set("Content-Type", "text/event-stream")
+		used := vendor.stream(w, next)
+		used.model, used.side = next.model, side
+		if m.usages = append(m.usages, used); !side {
+			m.served = append(m.served, next.call)
+		}
 	}
-	streamReply(w, number, request.Get("model").Str, callID(lastCall+1), call)
 }
 
 func callID(number int) string { return fmt.Sprintf("toolu_%d", number) }
-
-func resultOf(request gjson.Result, id string) (toolResult, bool) {
-	block := request.Get(`messages.#.content|@flatten|#(tool_use_id=="` + id + `")`)
-	content := block.Get("content")
-	texts := []string{content.Str}
-	for _, text := range content.Get("#.text").Array() {
-		texts = append(texts, text.Str)
-	}
-	return toolResult{strings.TrimSpace(strings.Join(texts, "\n")), block.Get("is_error").Bool()}, block.Exists()
-}
-
-func streamReply(w http.ResponseWriter, number int, modelName, id string, call toolCall) {
-	block, delta, stop := `{"type":"text","text":""}`, `{"type":"text_delta","text":"Done."}`, "end_turn"
-	if call.tool != "" {
-		block = fmt.Sprintf(`{"type":"tool_use","id":%q,"name":%q,"input":{}}`, id, call.tool)
-		delta = fmt.Sprintf(`{"type":"input_json_delta","partial_json":%s}`, gjson.AppendJSONString(nil, string(call.input)))
-		stop = "tool_use"
-	}
-	w.Header().Set("Content-Type", "text/event-stream")
-	event := func(kind, fields string) { fmt.Fprintf(w, "event: %s\ndata: {\"type\":%[1]q%s}\n\n", kind, fields) }
-	event("message_start", fmt.Sprintf(`,"message":{"id":"msg_%d","type":"message","role":"assistant","model":%q,"content":[],`+
-		`"usage":{"input_tokens":100,"cache_read_input_tokens":1000,"cache_creation_input_tokens":200,"output_tokens":1}}`, number, modelName))
-	event("content_block_start", `,"index":0,"content_block":`+block)
-	event("content_block_delta", `,"index":0,"delta":`+delta)
-	event("content_block_stop", `,"index":0`)
-	event("message_delta", fmt.Sprintf(`,"delta":{"stop_reason":%q},"usage":{"output_tokens":20}`, stop))
-	event("message_stop", "")
-}

@@ -18,9 +18,14 @@ type team struct {
 
 func startTeam(t *testing.T) team {
 	t.Helper()
+	return startTeamWith(t, claude)
+}
+
+func startTeamWith(t *testing.T, p program) team {
+	t.Helper()
 	server, machine := startServer(t), newMachine(t)
 	account := server.setup()
-	machine.connect(server.url, account.AgentToken)
+	machine.connectAs(p, server.url, account.AgentToken)
 	person := startBrowser(t)
 	person.open(account.SignInURL)
 	person.see("Needs you")

@@ -3,10 +3,13 @@
 package adapter
 
 import (
+	"encoding/json"
 	"errors"
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/tidwall/gjson"
 
 	"belay/internal/api"
 	"belay/internal/client/call"
@@ -30,15 +33,28 @@ type Program interface {
 	Reply(Event, Answer) (string, error)
 	// Files lists the edits that register the client with the program.
 	Files(repo.Repo, Client) []config.File
-	// Unguarded says why the program would not run the hook in a repository, or
-	// returns nil.
-	Unguarded(repo.Repo) error
+	// Installed returns the hook that the program would run before a tool in a
+	// repository. Its error says why the program would run none, and how to mend that.
+	Installed(repo.Repo) (Installed, error)
+	// Probe returns the hook's input for a shell command, as the program writes it.
+	Probe(dir, command string) string
+}
+
+// Unguarded says why a program would not run the hook in a repository, or returns nil.
+func Unguarded(p Program, checkout repo.Repo) error {
+	_, err := p.Installed(checkout)
+	return err
 }
 
 // Traits are the fixed facts about a Program.
 type Traits struct {
 	Kind  string // as typed after --agent
 	Title string
+	// Command starts the program, and Tried is the version that Belay is tested
+	// with: "" for a program that it has never been run with.
+	Command, Tried string
+	// Note is what a person should know after init.
+	Note string
 	// CanAsk is true when the hook can hand a call to the program's own prompt.
 	CanAsk bool
 	// DefaultTimeout is how long the program waits for a hook that init did not install.
@@ -46,6 +62,8 @@ type Traits struct {
 	// ProjectVariable names the environment variable, if any, that holds the
 	// directory in which the program was started.
 	ProjectVariable string
+	// HookStaysPut is true when the hook's own working directory is that one.
+	HookStaysPut bool
 	// SessionVariable names the one, if any, that gives an MCP server the id of
 	// the session that started it.
 	SessionVariable string
@@ -78,6 +96,8 @@ const (
 	BeforeTool
 	AfterTool
 	SettingsChange
+	// TurnEnd is when the agent stops working and waits for a person's next prompt.
+	TurnEnd
 	SessionEnd
 )
 
@@ -86,15 +106,21 @@ type Event struct {
 	Moment  Moment
 	Session string
 	Dir     string
+	// Started is the directory in which the program was started, if the input tells.
+	Started string
+	// Turn tells apart the agents that work at once in a session.
+	Turn string
 
 	// Call is set BeforeTool. CallID, unique in the session, pairs it with its Ending.
 	Call   call.Call
 	CallID string
+	// PartOf is the id of an earlier call that this one only carries out.
+	PartOf string
 	// Own marks a call to one of Belay's MCP tools, and OwnReply is what it returned.
 	Own      bool
 	OwnReply string
 
-	// Endings are set AfterTool.
+	// Endings are set AfterTool, and at a TurnEnd for calls that had no such event.
 	Endings []Ending
 }
 
@@ -103,6 +129,26 @@ type Ending struct {
 	CallID   string
 	Outcome  api.Outcome
 	ExitCode *int
+}
+
+// Exited is the ending of a command.
+func Exited(callID string, code int) Ending {
+	if code != 0 {
+		return Ending{callID, api.Failed, &code}
+	}
+	return Ending{callID, api.Succeeded, &code}
+}
+
+// ReadPayload checks that a hook's input is whole, and names its event.
+func ReadPayload(text string) (gjson.Result, error) {
+	if !json.Valid([]byte(text)) {
+		return gjson.Result{}, errors.New("the input is not JSON")
+	}
+	payload := gjson.Parse(text)
+	if payload.Get("hook_event_name").Str == "" {
+		return payload, errors.New("the input has no hook_event_name")
+	}
+	return payload, nil
 }
 
 // Answer is what the hook has to say. The zero Answer is silence, which leaves

@@ -30,6 +30,8 @@ type Call struct {
 	Input string
 	// Edits are what a file tool would do, in order.
 	Edits []Edit
+	// MoreURLs are the addresses that a fetch reaches besides URL.
+	MoreURLs []string
 	// Unsandboxed marks a command that asks to leave the agent program's sandbox.
 	Unsandboxed bool
 }
@@ -45,6 +47,13 @@ type Judged struct {
 // Judge asks the guard about a call, as this machine stands now.
 func Judge(c Call, profile guard.Profile, root string) Judged {
 	judged := Judged{Call: c, Decision: guard.Judge(c.Call, profile, guard.LocalMachine(root)), Root: root}
+	for _, address := range c.MoreURLs {
+		other := c.Call
+		other.URL = address
+		if decision := guard.Judge(other, profile, guard.LocalMachine(root)); decision.Verdict == guard.Deny || judged.Verdict == guard.Allow {
+			judged.Decision = decision
+		}
+	}
 	switch {
 	case !filepath.IsAbs(c.Dir):
 		return judged.Refuse("The call names no absolute directory to run in")
@@ -93,7 +102,7 @@ func (j Judged) Shown(key Key) api.Call {
 	case j.Kind == guard.Write, j.Kind == guard.Read:
 		shown.Command = redact.Text(strings.Join(j.Paths, "\n"))
 	case j.Kind == guard.Fetch:
-		shown.Command = redact.Text(j.URL)
+		shown.Command = redact.Text(strings.Join(append([]string{j.URL}, j.MoreURLs...), "\n"))
 	default:
 		shown.Command = redact.Text(canonical(j.Input))
 	}
@@ -123,7 +132,7 @@ func (j Judged) Request(key Key, task string) api.ApprovalRequest {
 	if j.Unsandboxed {
 		request.Effects = append(request.Effects, "Runs outside the agent program's own sandbox")
 	}
-	if j.Rule.Relaxable() {
+	if j.Rule.Relaxable() && len(j.MoreURLs) == 0 {
 		request.Grant = j.scope(key, request.Call)
 	}
 	return request

@@ -24,7 +24,10 @@ type File struct {
 	// Name is slash-separated, and counted from Root.
 	Root, Name string
 	// Private marks a file that belongs to this machine and must not be committed.
-	Private     bool
+	Private bool
+	// Personal marks a file of a person's own settings, outside any repository. All
+	// that they connect share it.
+	Personal    bool
 	Add, Remove Edit
 }
 
@@ -48,6 +51,9 @@ type Change struct {
 // Plan works out an edit of the file, keeping its line ends and its mode.
 func (f File) Plan(edit Edit) (Change, error) {
 	change := Change{File: f, mode: 0o644}
+	if f.Personal {
+		change.mode = files.Private
+	}
 	var err error
 	if change.target, err = f.resolve(); err != nil {
 		return change, err
@@ -75,6 +81,11 @@ func (f File) Plan(edit Edit) (Change, error) {
 // resolve follows symbolic links, as from CLAUDE.md to AGENTS.md, but not out
 // of the root: a repository that someone else made could aim them anywhere.
 func (f File) resolve() (string, error) {
+	if info, err := os.Lstat(f.Path()); f.Personal && err == nil && info.Mode()&fs.ModeSymlink != 0 {
+		return filepath.EvalSymlinks(f.Path()) // as into a repository of dotfiles
+	} else if f.Personal {
+		return f.Path(), nil
+	}
 	existing, rest := f.Path(), ""
 	for existing != f.Root {
 		if _, err := os.Lstat(existing); err == nil {

@@ -11,34 +11,62 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+	"github.com/tidwall/pretty"
+
+	"belay/internal/client/files"
 )
 
 // JSON is a document whose edits leave every other byte where it was, so that
 // a committed file shows only Belay's lines in a diff. A path holds the keys of
 // objects and the indexes of arrays.
 type JSON struct {
-	text   string
+	text string
+	// bare is text with spaces in place of its comments.
+	bare   string
 	indent string
 	err    error
 }
 
 // JSONFile is Belay's part in a JSON object.
 func JSONFile(root, name string, add, remove func(*JSON)) File {
-	return File{Root: root, Name: name, Add: editJSON(add), Remove: editJSON(remove)}
+	return File{Root: root, Name: name, Add: editJSON(add, false), Remove: editJSON(remove, false)}
 }
 
-func editJSON(edit func(*JSON)) Edit {
+// CommentedJSONFile is a JSONFile for a program that allows comments in it.
+func CommentedJSONFile(root, name string, add, remove func(*JSON)) File {
+	return File{Root: root, Name: name, Add: editJSON(add, true), Remove: editJSON(remove, true)}
+}
+
+// Read returns a JSON file, or nothing if it is missing or not valid.
+func Read(path string) gjson.Result { return parse(Plain(files.Text(path))) }
+
+// ReadCommented is Read for a file that may hold comments.
+func ReadCommented(path string) gjson.Result { return parse(withoutComments(Plain(files.Text(path)))) }
+
+func parse(text string) gjson.Result {
+	if !gjson.Valid(text) {
+		return gjson.Result{}
+	}
+	return gjson.Parse(text)
+}
+
+func withoutComments(text string) string { return string(pretty.Spec([]byte(text))) }
+
+func editJSON(edit func(*JSON), comments bool) Edit {
 	return func(original string) (string, error) {
 		doc := &JSON{text: original, indent: "  "}
 		if strings.TrimSpace(original) == "" {
 			doc.text = "{}\n"
 		}
+		if doc.bare = doc.text; comments {
+			doc.bare = withoutComments(doc.text)
+		}
 		var object map[string]json.RawMessage
-		if err := json.Unmarshal([]byte(doc.text), &object); err != nil || object == nil {
+		if err := json.Unmarshal([]byte(doc.bare), &object); err != nil || object == nil {
 			return "", notAnObject(doc.text, err)
 		}
 		if root := doc.root(); len(root.members) > 0 {
-			if lines := strings.Split(doc.text[root.start:root.members[0].keyStart], "\n"); len(lines) > 1 {
+			if lines := strings.Split(doc.bare[root.start:root.members[0].keyStart], "\n"); len(lines) > 1 {
 				doc.indent = lines[len(lines)-1]
 			}
 		}
@@ -46,7 +74,7 @@ func editJSON(edit func(*JSON)) Edit {
 		switch edit(doc); {
 		case doc.text == start:
 			return original, doc.err
-		case len(doc.root().members) == 0:
+		case len(doc.root().members) == 0 && doc.bare == doc.text:
 			return "", doc.err
 		}
 		return doc.text, doc.err
@@ -75,7 +103,7 @@ func Marshal[T any](value T) string {
 // Get returns the value at path.
 func (d *JSON) Get(path []string) gjson.Result {
 	if n, depth := d.walk(path); depth == len(path) {
-		return gjson.Parse(d.text[n.start:n.end])
+		return gjson.Parse(d.bare[n.start:n.end])
 	}
 	return gjson.Result{}
 }
@@ -84,7 +112,7 @@ func (d *JSON) Get(path []string) gjson.Result {
 func (d *JSON) Set(path []string, value string) {
 	n, depth := d.walk(path)
 	if depth == len(path) {
-		if !equal(d.text[n.start:n.end], value) {
+		if !equal(d.bare[n.start:n.end], value) {
 			d.splice(n.start, n.end, d.format(value, depth))
 		}
 		return
@@ -164,7 +192,9 @@ func (d *JSON) insert(n node, depth int, member string) {
 	d.splice(last.end, last.end, ","+margin+d.indent+member)
 }
 
-func (d *JSON) splice(start, end int, text string) { d.text = d.text[:start] + text + d.text[end:] }
+func (d *JSON) splice(start, end int, text string) {
+	d.text, d.bare = d.text[:start]+text+d.text[end:], d.bare[:start]+text+d.bare[end:]
+}
 
 func (d *JSON) format(value string, depth int) string {
 	var out bytes.Buffer

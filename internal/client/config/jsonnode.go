@@ -27,7 +27,7 @@ func (n node) find(key string) int {
 
 func (d *JSON) root() node {
 	const space = " \t\r\n"
-	return d.open(node{start: len(d.text) - len(strings.TrimLeft(d.text, space)), end: len(strings.TrimRight(d.text, space))})
+	return d.open(node{start: len(d.bare) - len(strings.TrimLeft(d.bare, space)), end: len(strings.TrimRight(d.bare, space))})
 }
 
 // walk follows as much of path as exists, and says how much that was.
@@ -44,7 +44,7 @@ func (d *JSON) walk(path []string) (n node, depth int) {
 
 // open finds the members of an object or an array.
 func (d *JSON) open(n node) node {
-	text := d.text[n.start:n.end]
+	text := d.bare[n.start:n.end]
 	if text[0] != '{' && text[0] != '[' {
 		return n
 	}

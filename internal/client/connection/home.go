@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"belay/internal/client/files"
@@ -54,6 +55,14 @@ func (h Home) Open(program string, checkout repo.Repo) (*Connection, error) {
 		return nil, fmt.Errorf("%w; run belay-agent init", err)
 	}
 	return &Connection{Record: record, Home: h, Repo: checkout}, nil
+}
+
+// ConnectedElsewhere reports whether an agent program is connected in any other repository.
+func (h Home) ConnectedElsewhere(program string, checkout repo.Repo) bool {
+	return slices.ContainsFunc(files.List(h.Path("repositories")), func(path string) bool {
+		record, _ := files.Load[Record](path)
+		return record.Program == program && path != h.recordPath(program, checkout)
+	})
 }
 
 func (h Home) recordPath(program string, checkout repo.Repo) string {

@@ -13,6 +13,7 @@ import (
 	"belay/internal/client/call"
 	"belay/internal/client/connection"
 	"belay/internal/client/conversation"
+	"belay/internal/client/files"
 	"belay/internal/client/repo"
 	"belay/internal/guard"
 )
@@ -32,6 +33,9 @@ const (
 	// Unconnected is a hook in the user's own settings, which leaves connected
 	// repositories to theirs.
 	Unconnected
+	// IfConnected is the hook that init installs in the user's own settings, which
+	// has no say in the repositories that they did not connect.
+	IfConnected
 )
 
 // Gate answers one agent program's hook events.
@@ -67,8 +71,11 @@ func (g Gate) Handle(ctx context.Context, event adapter.Event) adapter.Answer {
 }
 
 func (g Gate) handle(ctx context.Context, event adapter.Event) (adapter.Answer, error) {
+	g.Started = cmp.Or(event.Started, g.Started)
 	c, err := adapter.Locate(g.Home, g.Program.Traits().Kind, g.Started, event.Dir)
 	switch unconnected := errors.Is(err, connection.ErrNone); {
+	case unconnected && g.Scope == IfConnected:
+		return adapter.Answer{}, unnoticed(event)
 	case unconnected && g.Scope != Connected:
 		return g.alone(event), nil
 	case unconnected && event.Moment != adapter.BeforeTool && event.Moment != adapter.SessionStart:
@@ -88,15 +95,33 @@ func (g Gate) handle(ctx context.Context, event adapter.Event) (adapter.Answer, 
 		err = g.after(c, event)
 	case adapter.SessionStart:
 		err = g.start(ctx, c)
+	case adapter.TurnEnd:
+		endHolds(ctx, c, event)
+		err = g.after(c, event)
 	case adapter.SessionEnd:
 		err = g.end(ctx, c, event)
 	case adapter.SettingsChange:
-		if why := g.Program.Unguarded(c.Repo); why != nil && g.Scope == Connected {
+		if why := adapter.Unguarded(g.Program, c.Repo); why != nil && g.Scope == Connected {
 			return adapter.Answer{Verdict: guard.Deny, Reason: "Belay keeps the earlier settings for this session: " + why.Error()}, nil
 		}
 	case adapter.Ignored:
 	}
 	return adapter.Answer{}, err
+}
+
+// Ignores reports whether the hook has no say where an event comes from, so that
+// not even a call which cannot be read is its to refuse.
+func (g Gate) Ignores(event adapter.Event) bool {
+	_, err := adapter.Locate(g.Home, g.Program.Traits().Kind, cmp.Or(event.Started, g.Started), event.Dir)
+	return g.Scope == IfConnected && event.Dir != "" && errors.Is(err, connection.ErrNone)
+}
+
+// unnoticed warns of a session in a repository that looks connected and is not.
+func unnoticed(event adapter.Event) error {
+	if event.Moment == adapter.SessionStart && connection.ReadProjectFile(repo.Find(event.Dir)).URL != "" {
+		return errors.New("this agent is not guarded here, since this copy of the repository is not connected; run belay-agent init")
+	}
+	return nil
 }
 
 // alone guards a repository that was never connected. It writes nothing.
@@ -127,6 +152,9 @@ func (g Gate) before(ctx context.Context, c *connection.Connection, event adapte
 	if event.Own {
 		return adapter.Answer{}, c.Revoked()
 	}
+	if event.PartOf != "" && files.Exists(runningPath(c, event.Session, event.PartOf)) {
+		return adapter.Answer{}, nil // judged, approved and logged as a whole
+	}
 	task, stop := conversation.Of(c, event.Session)
 	judged := Judge(c, event.Call)
 	if stop != "" {
@@ -145,6 +173,8 @@ func (g Gate) before(ctx context.Context, c *connection.Connection, event adapte
 	case judged.Verdict == guard.Allow:
 		return adapter.Answer{}, entry.awaitEnding()
 	}
+	ctx, done := whileTurnLasts(ctx, c, event)
+	defer done()
 	return g.hold(ctx, entry, judged)
 }
 

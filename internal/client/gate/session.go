@@ -26,6 +26,7 @@ const (
 func (g Gate) start(ctx context.Context, c *connection.Connection) error {
 	before := time.Now().Add(-leftoverLife)
 	files.Sweep(c.Path(runningDir), before)
+	files.Sweep(c.Path(holdsDir), before)
 	held.Sweep(c.Home, before)
 	conversation.Sweep(c, before)
 

@@ -45,6 +45,8 @@ type Server struct {
 	// Session is the agent program's id for its session, if it tells.
 	Session string
 	Pace    Pace
+	// Idle offers no tools, which would only cost tokens where Belay is not used.
+	Idle bool
 
 	id      string
 	mutex   sync.Mutex
@@ -55,7 +57,11 @@ type Server struct {
 // back to the queue when its lease runs out.
 func (s *Server) Run(ctx context.Context, transport mcp.Transport) error {
 	s.id = conversation.NewID()
-	server := mcp.NewServer(&mcp.Implementation{Name: "belay", Title: "Belay", Version: version.String()}, &mcp.ServerOptions{Instructions: instructions})
+	self := &mcp.Implementation{Name: "belay", Title: "Belay", Version: version.String()}
+	if s.Idle {
+		return mcp.NewServer(self, &mcp.ServerOptions{Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}}).Run(ctx, transport)
+	}
+	server := mcp.NewServer(self, &mcp.ServerOptions{Instructions: instructions})
 	s.addTools(server)
 
 	ctx, cancel := context.WithCancel(ctx)

@@ -80,13 +80,19 @@ func (s Site) Connect(ctx context.Context, grant connection.Grant) (*connection.
 }
 
 // Disconnect takes out all that Connect put in, also where the connection
-// itself is gone. With shared set, it leaves what other agent programs still
-// need. It returns the bytes of log that could not be delivered first.
-func (s Site) Disconnect(ctx context.Context, shared bool) (changes []config.Change, undelivered int64, err error) {
-	files := s.files(connection.ProjectFile{})
-	if shared {
-		files = slices.DeleteFunc(files, func(f config.File) bool { return f.Name == connection.ProjectFileName })
+// itself is gone. It leaves what the programs that stay, and other repositories,
+// still need. It returns the bytes of log that could not be delivered first.
+func (s Site) Disconnect(ctx context.Context, staying []adapter.Program) (changes []config.Change, undelivered int64, err error) {
+	var needed []string
+	for _, program := range staying {
+		for _, file := range (Site{Program: program, Repo: s.Repo}).files(connection.ProjectFile{}) {
+			needed = append(needed, file.Path())
+		}
 	}
+	elsewhere := s.Home.ConnectedElsewhere(s.Program.Traits().Kind, s.Repo)
+	files := slices.DeleteFunc(s.files(connection.ProjectFile{}), func(f config.File) bool {
+		return f.Personal && elsewhere || slices.Contains(needed, f.Path())
+	})
 	if changes, err = plan(files, func(f config.File) config.Edit { return f.Remove }); err != nil {
 		return nil, 0, err
 	}

@@ -2,9 +2,6 @@
 package claude
 
 import (
-	"encoding/json"
-	"errors"
-	"fmt"
 	"strconv"
 	"strings"
 	"time"
@@ -13,6 +10,7 @@ import (
 
 	"belay/internal/api"
 	"belay/internal/client/adapter"
+	"belay/internal/client/adapter/hooks"
 )
 
 // Program is Claude Code.
@@ -23,6 +21,8 @@ func (Program) Traits() adapter.Traits {
 	return adapter.Traits{
 		Kind:            "claude-code",
 		Title:           "Claude Code",
+		Command:         "claude",
+		Tried:           "2.1.358",
 		CanAsk:          true,
 		DefaultTimeout:  600 * time.Second,
 		ProjectVariable: "CLAUDE_PROJECT_DIR",
@@ -31,34 +31,19 @@ func (Program) Traits() adapter.Traits {
 }
 
 // Parse implements adapter.Program.
-func (Program) Parse(text string) (event adapter.Event, err error) {
-	if !json.Valid([]byte(text)) {
-		return event, errors.New("the input is not JSON")
+func (Program) Parse(text string) (adapter.Event, error) {
+	event, payload, err := registration.Read(text)
+	if err != nil || payload.Get("cursor_version").Exists() { // Cursor runs these hooks beside its own
+		return adapter.Event{}, err
 	}
-	payload := gjson.Parse(text)
-	event = adapter.Event{Session: payload.Get("session_id").Str, Dir: payload.Get("cwd").Str}
+	err = hooks.ReadCall(&event, payload, tools)
 	switch payload.Get("hook_event_name").Str {
-	case "":
-		return event, errors.New("the input has no hook_event_name")
-	case "SessionStart":
-		event.Moment = adapter.SessionStart
-	case "SessionEnd":
-		event.Moment = adapter.SessionEnd
-	case "ConfigChange":
-		event.Moment = adapter.SettingsChange
 	case "PreToolUse":
-		event.Moment, event.CallID, event.Own = adapter.BeforeTool, payload.Get("tool_use_id").Str, isOwn(payload)
-		event.Call, err = translate(payload)
+		event.Call.Unsandboxed = payload.Get("tool_input.dangerouslyDisableSandbox").Bool()
 	case "PostToolUse":
-		event.Moment, event.Endings = adapter.AfterTool, []adapter.Ending{success(payload)}
-		if event.Own = isOwn(payload); event.Own {
-			event.OwnReply = payload.Get("tool_response").Raw
-		}
+		event.Endings, event.OwnReply = []adapter.Ending{success(payload)}, payload.Get("tool_response").Raw
 	case "PostToolUseFailure":
-		event.Moment, event.Endings = adapter.AfterTool, []adapter.Ending{failure(payload)}
-		if event.Own = isOwn(payload); event.Own {
-			event.OwnReply = payload.Get("error").Str
-		}
+		event.Endings, event.OwnReply = []adapter.Ending{failure(payload)}, payload.Get("error").Str
 	case "UserPromptSubmit":
 		if event.Endings = backgroundEndings(payload.Get("prompt").Str); len(event.Endings) > 0 {
 			event.Moment = adapter.AfterTool
@@ -137,27 +122,10 @@ func leadingNumber(text string) *int {
 
 // Reply implements adapter.Program.
 func (Program) Reply(event adapter.Event, answer adapter.Answer) (string, error) {
-	type permission struct {
-		Event    string `json:"hookEventName"`
-		Decision string `json:"permissionDecision"`
-		Reason   string `json:"permissionDecisionReason"`
-	}
-	var reply struct {
-		Permission permission `json:"hookSpecificOutput,omitzero"`
-		Warning    string     `json:"systemMessage,omitempty"`
-	}
-	switch {
-	case answer == adapter.Answer{}:
-		return "", nil
-	case answer.Verdict != "" && event.Moment != adapter.BeforeTool:
-		return "", errors.New(answer.Reason)
-	case answer.Verdict != "":
-		reply.Permission = permission{"PreToolUse", string(answer.Verdict), answer.Reason}
-	}
-	reply.Warning = answer.Warning
-	text, err := json.Marshal(reply)
-	if err != nil {
-		return "", fmt.Errorf("write the answer: %w", err)
-	}
-	return string(text) + "\n", nil
+	return hooks.Reply(event, answer)
+}
+
+// Probe implements adapter.Program.
+func (Program) Probe(dir, command string) string {
+	return hooks.Probe("PreToolUse", "Bash", dir, command)
 }

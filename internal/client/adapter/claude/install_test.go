@@ -96,7 +96,7 @@ func TestUnguarded(t *testing.T) {
 		if err := files.Put(step.path, step.text); err != nil {
 			t.Fatal(err)
 		}
-		if err := program.Unguarded(checkout); (err == nil) != (step.want == "") || err != nil && !strings.Contains(err.Error(), step.want) {
+		if err := adapter.Unguarded(program, checkout); (err == nil) != (step.want == "") || err != nil && !strings.Contains(err.Error(), step.want) {
 			t.Errorf("after writing %s: got %v, want %q", step.path, err, step.want)
 		}
 	}

@@ -3,41 +3,39 @@
 package e2e
 
 import (
-	"encoding/json"
 	"testing"
 	"time"
+
+	"belay/internal/client/config"
 )
 
 // agent is a real coding agent at work, which does what the test tells its model.
 type agent struct {
 	t       *testing.T
+	program program
 	model   *model
 	process *process
 }
 
-// startClaude starts Claude Code headless in dir. Its own settings let it run
-// any command, so whatever stops one is Belay.
-func (m *machine) startClaude(dir string) *agent {
+// start starts a program headless in dir, with a model of its own.
+func (m *machine) start(p program, dir string) *agent {
 	m.t.Helper()
 	model := startModel(m.t)
-	cmd := m.command(dir, "claude", "-p", "Work on the next task.", "--permission-mode", "acceptEdits", "--allowedTools", "Bash")
-	cmd.Env = append(cmd.Env,
-		"ANTHROPIC_BASE_URL="+model.url,
-		"ANTHROPIC_API_KEY=dummy",
-		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
-		"CLAUDE_CODE_TMPDIR="+m.home,
-	)
-	return &agent{t: m.t, model: model, process: start(m.t, cmd)}
+	cmd := m.command(dir, p.headless[0], p.headless[1:]...)
+	cmd.Env = append(cmd.Env, p.pointAt(m, model.url)...)
+	return &agent{t: m.t, program: p, model: model, process: start(m.t, cmd)}
+}
+
+func (m *machine) startClaude(dir string) *agent {
+	m.t.Helper()
+	return m.start(claude, dir)
 }
 
 // arguments are a tool's input.
 type arguments map[string]any
 
-func (a *agent) newCall(tool string, input arguments) toolCall {
-	a.t.Helper()
-	encoded, err := json.Marshal(input)
-	must(a.t, err)
-	return toolCall{tool, encoded}
+func newCall(tool string, input arguments) toolCall {
+	return toolCall{tool, []byte(config.Marshal(input))}
 }
 
 // begin makes a call and returns at once, so that the test can act while it is held.
@@ -54,12 +52,12 @@ func (a *agent) begin(call toolCall) {
 
 func (a *agent) beginShell(command string) {
 	a.t.Helper()
-	a.begin(a.newCall("Bash", arguments{"command": command}))
+	a.begin(newCall(a.program.shellTool, arguments{a.program.shellArgument: command}))
 }
 
 func (a *agent) beginBelay(tool string, input arguments) {
 	a.t.Helper()
-	a.begin(a.newCall("mcp__belay__"+tool, input))
+	a.begin(newCall(a.program.belayTools+tool, input))
 }
 
 // result waits for the end of the call that was begun.
