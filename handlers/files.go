@@ -26,7 +26,7 @@ func (s *Server) fileRoutes(r routes) {
 // bodyLimit runs before a body is read. Only a signed-in person may send a large one.
 func (s *Server) bodyLimit(header *fasthttp.RequestHeader) fasthttp.RequestConfig {
 	if header.ContentLength() > api.MaxBodyBytes && bytes.HasPrefix(header.ContentType(), []byte(fiber.MIMEMultipartForm)) {
-		if _, err := s.Accounts.Session(context.Background(), string(header.Cookie(sessionCookie))); err == nil {
+		if _, err := s.Accounts.Session(context.Background(), string(header.Cookie(s.hostOnly(sessionCookie)))); err == nil {
 			return fasthttp.RequestConfig{MaxRequestBodySize: maxUploadBytes}
 		}
 	}
