@@ -86,6 +86,7 @@ func isRefusal(row right, reply *apptest.Reply) bool {
 func (w *world) send(row right, who actor) *apptest.Reply {
 	w.t.Helper()
 	w.browser, w.actor = w.browserOf(who), who
+	delete(w.made, "underWay") // it depends on who acts
 	defer w.browser.HTTP.CloseIdleConnections()
 	method, path, _ := strings.Cut(w.fill(row.route), " ")
 	contentType, body := encode(path, w.fill(row.body))

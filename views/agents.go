@@ -2,7 +2,6 @@ package views
 
 import (
 	"fmt"
-	"slices"
 
 	"belay/db"
 	"belay/internal/access"
@@ -21,8 +20,11 @@ type AgentsPage struct {
 	Issued accounts.IssuedToken
 }
 
+// initCommand names only a known program: the agent itself says which it runs
+// in, and its words must not reach a line that its owner pastes into a shell.
 func (p AgentsPage) initCommand(agent accounts.Agent) string {
-	return fmt.Sprintf("belay-agent init --url %s --agent %s", p.URL, agent.Program)
+	program, _ := accounts.ProgramOf(agent.Program)
+	return fmt.Sprintf("belay-agent init --url %s --agent %s", p.URL, program.Kind)
 }
 
 // inOrder puts revoked agents last.
@@ -47,8 +49,8 @@ func programOptions() []option {
 }
 
 func programName(kind string) string {
-	if i := slices.IndexFunc(accounts.Programs, func(p accounts.Program) bool { return p.Kind == kind }); i >= 0 {
-		return accounts.Programs[i].Name
+	if program, isKnown := accounts.ProgramOf(kind); isKnown {
+		return program.Name
 	}
 	return kind
 }

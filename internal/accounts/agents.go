@@ -24,6 +24,12 @@ var Programs = []Program{
 	{"claude-code", "Claude Code"}, {"codex", "Codex"}, {"opencode", "OpenCode"}, {"gemini", "Gemini CLI"}, {"cursor", "Cursor"},
 }
 
+// ProgramOf returns the program of that kind, or else the default.
+func ProgramOf(kind string) (program Program, isKnown bool) {
+	i := slices.IndexFunc(Programs, func(p Program) bool { return p.Kind == kind })
+	return Programs[max(i, 0)], i >= 0
+}
+
 // AgentDraft is what a person chooses about an agent.
 type AgentDraft struct {
 	Name    string
@@ -68,7 +74,7 @@ func (s *Service) AddAgent(ctx context.Context, in access.Scope, draft AgentDraf
 }
 
 func (s *Service) addAgent(ctx context.Context, tx *db.Tx, in access.Scope, draft AgentDraft) (IssuedToken, error) {
-	if !slices.ContainsFunc(Programs, func(p Program) bool { return p.Kind == draft.Program }) {
+	if _, isKnown := ProgramOf(draft.Program); !isKnown {
 		return IssuedToken{}, api.Invalidf("program", "Choose the program that the agent runs in.")
 	}
 	name, err := freeAgentName(ctx, tx, in, draft.Name, 0)

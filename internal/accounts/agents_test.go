@@ -144,3 +144,14 @@ func TestEditingAnAgentChangesWhatItTakes(t *testing.T) {
 	a.Post("/claims", struct{}{}).Is(http.StatusOK)
 	s.Owner.Get(a.page).Shows("Fix the basket")
 }
+
+func TestAnAgentsWordsNeverReachTheLineToPaste(t *testing.T) {
+	t.Parallel()
+	s := apptest.Start(t)
+	a := addAgent(s, s.Owner, "Laptop")
+	a.Post("/agent", api.Hello{Program: "codex; echo planted"}).OK()
+	s.Owner.Post(a.page+"/revoke", "from", agents).OK()
+	if kind := s.Owner.Post(a.page+"/token", "replaces", "0").Find(`--agent ([^<]*)`); kind != "claude-code" {
+		t.Errorf("the line ends in %q", kind)
+	}
+}
