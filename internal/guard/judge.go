@@ -65,7 +65,6 @@ type judge struct {
 	view    *host.View
 	findings
 	losses
-	patterns patternCache
 }
 
 func (j *judge) command(command, dir string, machine Machine) Decision {

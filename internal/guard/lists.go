@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -11,18 +12,27 @@ import (
 	"belay/internal/guard/shell"
 )
 
-// patternCache holds a profile's regular expressions once they are needed. A
-// broken one is nil.
-type patternCache map[string]*regexp.Regexp
+// maxCached bounds the compiled patterns that a process keeps.
+const maxCached = 5000
 
-func (c *patternCache) get(pattern string) *regexp.Regexp {
-	compiled, ok := (*c)[pattern]
+// cache spares a server, which judges a whole log under one profile, from
+// compiling the same patterns for each call.
+var cache struct {
+	sync.Mutex
+	compiled map[string]*regexp.Regexp
+}
+
+// compile returns a profile's regular expression, or nil if it is broken.
+func compile(pattern string) *regexp.Regexp {
+	cache.Lock()
+	defer cache.Unlock()
+	compiled, ok := cache.compiled[pattern]
 	if !ok {
-		if *c == nil {
-			*c = patternCache{}
+		if cache.compiled == nil || len(cache.compiled) >= maxCached {
+			cache.compiled = map[string]*regexp.Regexp{}
 		}
 		compiled, _ = regexp.Compile(pattern)
-		(*c)[pattern] = compiled
+		cache.compiled[pattern] = compiled
 	}
 	return compiled
 }
@@ -42,7 +52,7 @@ func (j *judge) run(e effect.Effect) {
 
 func (j *judge) list(patterns, lines []string, verdict Verdict, reason string) {
 	for _, pattern := range patterns {
-		if compiled := j.patterns.get(pattern); compiled == nil {
+		if compiled := compile(pattern); compiled == nil {
 			j.add(finding{verdict, ProfileList, "The profile has a pattern that cannot be read: " + pattern})
 		} else if slices.ContainsFunc(lines, compiled.MatchString) {
 			j.add(finding{verdict, ProfileList, reason + pattern})
@@ -53,7 +63,7 @@ func (j *judge) list(patterns, lines []string, verdict Verdict, reason string) {
 // allowListed looks for an allowed command that covers a single command.
 func (j *judge) allowListed(line string) {
 	for _, pattern := range j.profile.Allowed {
-		if compiled := j.patterns.get(pattern); compiled != nil && strings.HasPrefix(pattern, "^") {
+		if compiled := compile(pattern); compiled != nil && strings.HasPrefix(pattern, "^") {
 			// An alternative, as in ^a|b, has to match from the start too.
 			if at := compiled.FindStringIndex(line); at != nil && at[0] == 0 {
 				j.allowedBy = pattern
