@@ -114,7 +114,7 @@ func compress(c *call) {
 }
 
 func openssl(c *call) {
-	o := parse(c.args, "in out keyout key connect")
+	o := parseLong(c.args, "in out keyout key connect")
 	if o.operand(0) == "rand" {
 		c.print(shell.Token.From(c.name))
 	}

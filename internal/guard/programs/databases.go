@@ -110,7 +110,7 @@ func (c *call) runSQLFiles(files ...string) {
 }
 
 func sqlite(c *call) {
-	o := parse(c.args, "cmd c init separator newline nullvalue")
+	o := parseLong(c.args, "cmd c init separator newline nullvalue")
 	database := strings.TrimPrefix(o.operand(0), "file:")
 	database, _, _ = strings.Cut(database, "?")
 	scripts := slices.Concat(o.values("cmd c"), o.from(1), []string{c.Stdin.Text})

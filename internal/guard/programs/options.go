@@ -25,6 +25,17 @@ func parse(words []string, valued string) options { return parseAs(words, valued
 // parseLeading stops at the first operand, as a program does that runs the rest.
 func parseLeading(words []string, valued string) options { return parseAs(words, valued, true) }
 
+// parseLong reads words as Go's programs do, where -abc is one option.
+func parseLong(words []string, valued string) options {
+	words = slices.Clone(words)
+	for i, word := range words {
+		if len(word) > 1 && word[0] == '-' && word[1] != '-' {
+			words[i] = "-" + word
+		}
+	}
+	return parse(words, valued)
+}
+
 func parseAs(words []string, valued string, leading bool) options {
 	o := options{dashes: -1}
 	for len(words) > 0 {

@@ -140,7 +140,7 @@ func (c *call) runPackage(words []string) {
 }
 
 func goTool(c *call) {
-	o := parse(c.args, "o C tags ldflags gcflags run exec toolexec vettool coverprofile timeout count")
+	o := parseLong(c.args, "o C tags ldflags gcflags run exec toolexec vettool coverprofile timeout count")
 	c.looks = wordlist.Has("version doc list", o.operand(0)) || o.operand(0) == "env" && !o.has("w u")
 	c.writeByOption(o.values("o coverprofile")...)
 	if o.has("exec toolexec vettool") {
