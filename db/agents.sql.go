@@ -144,7 +144,7 @@ func (q *Queries) ProjectAgentTasks(ctx context.Context, projectID ID) ([]Projec
 }
 
 const projectAgents = `-- name: ProjectAgents :many
-SELECT agents.id, agents.owner_id, agents.name, agents.program, agents.version, users.name AS owner,
+SELECT agents.id, agents.owner_id, agents.name, agents.program, agents.version, agents.is_hook_silent, users.name AS owner,
        tokens.id AS token_id, tokens.seen_at
 FROM agents
 JOIN users ON users.id = agents.owner_id
@@ -154,14 +154,15 @@ ORDER BY agents.id
 `
 
 type ProjectAgentsRow struct {
-	ID      ID
-	OwnerID ID
-	Name    string
-	Program string
-	Version string
-	Owner   string
-	TokenID ID
-	SeenAt  Time
+	ID           ID
+	OwnerID      ID
+	Name         string
+	Program      string
+	Version      string
+	IsHookSilent bool
+	Owner        string
+	TokenID      ID
+	SeenAt       Time
 }
 
 func (q *Queries) ProjectAgents(ctx context.Context, projectID ID) ([]ProjectAgentsRow, error) {
@@ -179,6 +180,7 @@ func (q *Queries) ProjectAgents(ctx context.Context, projectID ID) ([]ProjectAge
 			&i.Name,
 			&i.Program,
 			&i.Version,
+			&i.IsHookSilent,
 			&i.Owner,
 			&i.TokenID,
 			&i.SeenAt,
@@ -212,4 +214,16 @@ UPDATE agents SET program = ?, version = ? WHERE id = ?
 func (q *Queries) SetAgentProgram(ctx context.Context, program string, version string, iD ID) error {
 	_, err := q.db.ExecContext(ctx, setAgentProgram, program, version, iD)
 	return err
+}
+
+const setHookSilent = `-- name: SetHookSilent :execrows
+UPDATE agents SET is_hook_silent = ?1 WHERE id = ?2 AND is_hook_silent != ?1
+`
+
+func (q *Queries) SetHookSilent(ctx context.Context, isHookSilent bool, iD ID) (int64, error) {
+	result, err := q.db.ExecContext(ctx, setHookSilent, isHookSilent, iD)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected()
 }

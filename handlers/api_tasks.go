@@ -18,7 +18,7 @@ func (s *Server) taskAPIRoutes(r routes) {
 	r.api.Post("/tasks/:key/comments", s.withToken(withBody(s.apiComment)))
 	r.api.Get("/tasks/:key/news", s.withToken(s.apiNews))
 
-	r.api.Post("/claims", s.withToken(s.apiClaim))
+	r.api.Post("/claims", s.withToken(withBody(s.apiClaim)))
 	r.api.Post("/tasks/:key/renew", s.withToken(s.apiRenew))
 	r.api.Post("/tasks/:key/report", s.withToken(withBody(s.apiReport)))
 	r.api.Post("/tasks/:key/release", s.withToken(withBody(s.apiRelease)))
@@ -72,8 +72,8 @@ func (s *Server) apiNews(c *fiber.Ctx, in access.Scope) error {
 	return replyJSON(c)(s.Work.News(c.UserContext(), in, c.Params("key"), int64(parseID(c.Query("after")))))
 }
 
-func (s *Server) apiClaim(c *fiber.Ctx, in access.Scope) error {
-	task, found, err := s.Work.Claim(c.UserContext(), in)
+func (s *Server) apiClaim(c *fiber.Ctx, in access.Scope, body api.ClaimRequest) error {
+	task, found, err := s.Work.Claim(c.UserContext(), in, body)
 	if !found {
 		return replyEmpty(c, err)
 	}

@@ -69,12 +69,9 @@ func (c checkCommand) Run(ctx context.Context, env environment) error {
 
 // line takes one argument as a whole command line, and several as its words.
 func (c checkCommand) line() (string, error) {
-	words := c.Command
-	if words[0] == "--" {
-		words = words[1:]
-	}
-	if strings.TrimSpace(strings.Join(words, "")) == "" {
-		return "", errors.New("give the command to check, as in: belay-agent check -- git push --force")
+	words, err := commandWords(c.Command)
+	if err != nil {
+		return "", err
 	}
 	if len(words) == 1 {
 		return words[0], nil
@@ -92,4 +89,15 @@ func (c checkCommand) line() (string, error) {
 		line = append(line, word)
 	}
 	return strings.Join(line, " "), nil
+}
+
+// commandWords returns the arguments that follow --.
+func commandWords(args []string) ([]string, error) {
+	if args[0] == "--" {
+		args = args[1:]
+	}
+	if strings.TrimSpace(strings.Join(args, "")) == "" {
+		return nil, errors.New("give the command after two dashes, as in: -- git push --force")
+	}
+	return args, nil
 }

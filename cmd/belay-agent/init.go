@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -40,6 +41,9 @@ func (i initCommand) Run(ctx context.Context, env environment) error {
 	var err error
 	if site.Program, err = programOf(i.Agent); err != nil {
 		return err
+	}
+	if traits := site.Program.Traits(); runtime.GOOS == "windows" && !traits.OnWindows {
+		return fmt.Errorf("on Windows %s works through PowerShell, which Belay cannot guard; run both in WSL", traits.Title)
 	}
 	if site.Client, err = setup.Self(); err != nil {
 		return err

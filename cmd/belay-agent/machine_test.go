@@ -68,9 +68,10 @@ func newMachine(t testing.TB) machine {
 	m.commit()
 	t.Cleanup(func() {
 		// The background process ends when its connection is gone.
-		if c, err := m.state().Find("claude-code", m.root); err == nil {
-			m.must(os.RemoveAll(m.state().Path("repositories")))
-			eventually(t, "the background process to end", func() bool { return !shipper.Running(c) })
+		found, _ := environment{home: m.state(), dir: m.root}.connections()
+		m.must(os.RemoveAll(m.state().Path("repositories")))
+		for _, c := range found {
+			eventually(t, "the background process to end", func() bool { return !shipper.Running(c.Connection) })
 		}
 	})
 	return m

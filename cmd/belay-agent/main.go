@@ -24,6 +24,8 @@ Start in a repository with the lines that the project's Agents page shows.`
 type commandLine struct {
 	Init      initCommand      `cmd:"" help:"Connect this repository to a project."`
 	Status    statusCommand    `cmd:"" help:"Show this repository's connection, and whether all is well."`
+	Doctor    doctorCommand    `cmd:"" help:"Prove that the hook as installed blocks, and say how to mend what is wrong."`
+	Exec      execCommand      `cmd:"" help:"Guard, run and log one command, for anything that has no hooks."`
 	Check     checkCommand     `cmd:"" help:"Say what the guard makes of a command, without running it."`
 	Show      showCommand      `cmd:"" help:"Print a held change, whose content never leaves this machine."`
 	Uninstall uninstallCommand `cmd:"" help:"Disconnect this repository and take out what init wrote."`

@@ -8,9 +8,11 @@ import (
 
 	"belay/internal/client/adapter"
 	"belay/internal/client/connection"
+	"belay/internal/client/doctor"
 	"belay/internal/client/repo"
 	"belay/internal/client/setup"
 	"belay/internal/client/shipper"
+	"belay/internal/version"
 )
 
 type statusCommand struct{}
@@ -19,7 +21,17 @@ func (statusCommand) Help() string {
 	return "It exits with 1 if the repository is not connected or something needs mending."
 }
 
-func (statusCommand) Run(ctx context.Context, env environment) error {
+func (statusCommand) Run(ctx context.Context, env environment) error { return report(ctx, env, false) }
+
+type doctorCommand struct{}
+
+func (doctorCommand) Help() string {
+	return `Besides all that status shows, it gives the installed hook a forbidden command to judge, which never runs, and checks the agent program's version, its trust in the hook and its timeout. It exits with 1 if something needs mending.`
+}
+
+func (doctorCommand) Run(ctx context.Context, env environment) error { return report(ctx, env, true) }
+
+func report(ctx context.Context, env environment, examine bool) error {
 	found, err := env.connections()
 	if err != nil {
 		return err
@@ -34,7 +46,7 @@ func (statusCommand) Run(ctx context.Context, env environment) error {
 		return exitCode(1)
 	}
 	for _, c := range found {
-		if !env.describe(ctx, c) {
+		if !env.describe(ctx, c, examine) {
 			err = exitCode(1)
 		}
 	}
@@ -42,7 +54,7 @@ func (statusCommand) Run(ctx context.Context, env environment) error {
 }
 
 // describe prints a connection, and reports whether all is well with it.
-func (e environment) describe(ctx context.Context, c connected) (well bool) {
+func (e environment) describe(ctx context.Context, c connected, examine bool) (well bool) {
 	well = true
 	row := func(label, text string, problem error) {
 		if problem != nil {
@@ -71,6 +83,12 @@ func (e environment) describe(ctx context.Context, c connected) (well bool) {
 		row("Log", log, shipper.Start(c.Connection))
 	} else {
 		row("Log", log, nil)
+	}
+	if examine {
+		row("Client", "belay-agent "+version.String(), nil)
+		for _, finding := range doctor.Examine(ctx, c.program, c.Repo) {
+			row(finding.Check, finding.Text, finding.Problem)
+		}
 	}
 	return well
 }

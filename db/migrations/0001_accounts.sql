@@ -180,6 +180,8 @@ CREATE TABLE agents (
     name       TEXT NOT NULL,
     program    TEXT NOT NULL DEFAULT '',
     version    TEXT NOT NULL DEFAULT '',
+    -- It took its last task while its hook was not running.
+    is_hook_silent INTEGER NOT NULL DEFAULT 0,
     created_at INTEGER NOT NULL
 ) STRICT;
 CREATE INDEX agents_by_project ON agents (project_id);

@@ -2,7 +2,7 @@
 INSERT INTO agents (project_id, owner_id, name, program, created_at) VALUES (?, ?, ?, ?, ?) RETURNING id;
 
 -- name: ProjectAgents :many
-SELECT agents.id, agents.owner_id, agents.name, agents.program, agents.version, users.name AS owner,
+SELECT agents.id, agents.owner_id, agents.name, agents.program, agents.version, agents.is_hook_silent, users.name AS owner,
        tokens.id AS token_id, tokens.seen_at
 FROM agents
 JOIN users ON users.id = agents.owner_id
@@ -33,6 +33,9 @@ UPDATE agents SET name = ? WHERE id = ?;
 
 -- name: SetAgentProgram :exec
 UPDATE agents SET program = ?, version = ? WHERE id = ?;
+
+-- name: SetHookSilent :execrows
+UPDATE agents SET is_hook_silent = sqlc.arg(is_hook_silent) WHERE id = sqlc.arg(id) AND is_hook_silent != sqlc.arg(is_hook_silent);
 
 -- name: AgentNames :one
 SELECT agents.name, users.name AS owner FROM agents JOIN users ON users.id = agents.owner_id WHERE agents.id = ?;

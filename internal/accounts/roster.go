@@ -35,6 +35,10 @@ type Agent struct {
 // MayManage reports whether the actor may edit the agent and revoke its token.
 func (a Agent) MayManage(in access.Scope) bool { return a.IsOwn(in) || in.Leads }
 
+// MayBeUnguarded reports whether the agent can still work, and took its last task
+// with no sign of its hook.
+func (a Agent) MayBeUnguarded() bool { return a.IsHookSilent && a.State != Revoked }
+
 // IsOwn reports whether the actor is the agent's owner.
 func (a Agent) IsOwn(in access.Scope) bool { return in.InPerson() && a.OwnerID == in.User }
 

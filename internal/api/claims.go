@@ -13,6 +13,13 @@ const (
 	RenewEvery = 20 * time.Second
 )
 
+// ClaimRequest is the body of POST /claims.
+type ClaimRequest struct {
+	// Hooked is true when the agent's hook is known to be running. An agent that
+	// takes a task without it gets a warning on the Agents page.
+	Hooked bool `json:"hooked,omitempty"`
+}
+
 // Claim is the reply to POST /claims, which replies 204 when no task is ready.
 // A conversation that holds a task already is given that one again.
 type Claim struct {

@@ -2,9 +2,11 @@
 // subpackages, from the top:
 //
 //	setup         init and uninstall
+//	doctor        proves that the installed hook blocks
 //	mcpserver     the tools that an agent works the queue with
 //	gate          the hook: judge, hold for a person, log
-//	adapter/...   one package for each agent program, which only translates
+//	adapter/...   one package for each agent program, which only translates;
+//	              hooks is the form that several of them share
 //	shipper       the background process: delivers the log, follows the profile
 //	held, call    what stays on the machine of a tool call, and what may leave it
 //	conversation  which task a session holds

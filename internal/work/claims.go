@@ -8,6 +8,7 @@ import (
 	"belay/db"
 	"belay/internal/access"
 	"belay/internal/api"
+	"belay/internal/live"
 )
 
 // The ways in which a claim ends.
@@ -23,7 +24,7 @@ const reworkConsidered = 100
 
 // Claim gives the conversation the task that it holds already, or else the most
 // urgent one that it may take. It returns false when there is none.
-func (s *Service) Claim(ctx context.Context, in access.Scope) (api.Task, bool, error) {
+func (s *Service) Claim(ctx context.Context, in access.Scope, request api.ClaimRequest) (api.Task, bool, error) {
 	if err := in.RequireAgent("claim a task"); err != nil {
 		return api.Task{}, false, err
 	}
@@ -35,6 +36,9 @@ func (s *Service) Claim(ctx context.Context, in access.Scope) (api.Task, bool, e
 			return 0, err
 		}
 		task, err := op.nextTask()
+		if err == nil && (task.ID != 0 || request.Hooked) {
+			err = op.noteHook(request.Hooked)
+		}
 		if err != nil || task.ID == 0 {
 			return 0, err
 		}
@@ -49,6 +53,15 @@ func (s *Service) Claim(ctx context.Context, in access.Scope) (api.Task, bool, e
 	}
 	brief, err := s.Brief(ctx, in, Key(in.Project, task.Number))
 	return brief, true, err
+}
+
+// noteHook raises or clears the Agents page's warning about the agent's hook.
+func (op operation) noteHook(isHeard bool) error {
+	changed, err := op.tx.SetHookSilent(op.ctx, !isHeard, op.Agent)
+	if changed > 0 {
+		op.hub.Announce(op.tx, op.Project.ID, live.Agents)
+	}
+	return err
 }
 
 // nextTask picks by priority. Within one, the agent's own rework comes first,

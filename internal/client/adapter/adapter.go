@@ -3,6 +3,7 @@
 package adapter
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"path/filepath"
@@ -40,6 +41,12 @@ type Program interface {
 	Probe(dir, command string) string
 }
 
+// Wary is a Program that runs hooks only once it trusts them, or their folder.
+type Wary interface {
+	// Trusts says how far that is known to be so. Its error says how to mend it.
+	Trusts(context.Context, repo.Repo) (string, error)
+}
+
 // Unguarded says why a program would not run the hook in a repository, or returns nil.
 func Unguarded(p Program, checkout repo.Repo) error {
 	_, err := p.Installed(checkout)
@@ -55,6 +62,8 @@ type Traits struct {
 	Command, Tried string
 	// Note is what a person should know after init.
 	Note string
+	// OnWindows is true if the program gives its hooks and commands to a POSIX shell there too.
+	OnWindows bool
 	// CanAsk is true when the hook can hand a call to the program's own prompt.
 	CanAsk bool
 	// DefaultTimeout is how long the program waits for a hook that init did not install.

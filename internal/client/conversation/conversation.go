@@ -112,6 +112,7 @@ func AnyAlive(c *connection.Connection) bool {
 
 // Sweep removes what killed processes left behind before a time.
 func Sweep(c *connection.Connection, before time.Time) {
+	files.Sweep(c.Path(ownCallsDir), before)
 	for _, dir := range files.List(c.Path("conversations")) {
 		if files.Older(dir, before) && !alive(dir) {
 			_ = os.RemoveAll(dir)

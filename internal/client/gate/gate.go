@@ -150,7 +150,7 @@ func (g Gate) alone(event adapter.Event) adapter.Answer {
 func (g Gate) before(ctx context.Context, c *connection.Connection, event adapter.Event) (adapter.Answer, error) {
 	g.catchUp(ctx, c)
 	if event.Own {
-		return adapter.Answer{}, c.Revoked()
+		return adapter.Answer{}, cmp.Or(c.Revoked(), conversation.CallBegins(c, event.Session, event.CallID))
 	}
 	if event.PartOf != "" && files.Exists(runningPath(c, event.Session, event.PartOf)) {
 		return adapter.Answer{}, nil // judged, approved and logged as a whole

@@ -49,7 +49,7 @@ func (e entry) awaitEnding() error { return files.Put(e.runningPath, e.id+" "+e.
 
 func (g Gate) after(c *connection.Connection, event adapter.Event) error {
 	if event.Own {
-		return conversation.Tie(c, event.Session, event.OwnReply)
+		return errors.Join(conversation.CallEnds(c, event.Session, event.CallID), conversation.Tie(c, event.Session, event.OwnReply))
 	}
 	var err error
 	for _, ending := range event.Endings {

@@ -5,13 +5,14 @@ import (
 	"fmt"
 
 	"belay/internal/api"
+	"belay/internal/client/conversation"
 	"belay/internal/redact"
 )
 
 func (s *session) nextTask(ctx context.Context, _ struct{}) (string, error) {
 	s.claiming.Lock()
 	defer s.claiming.Unlock()
-	claim, err := s.client.Claim(ctx)
+	claim, err := s.client.Claim(ctx, api.ClaimRequest{Hooked: conversation.Hooked(s.connection)})
 	if err != nil {
 		return "", err
 	}

@@ -49,8 +49,8 @@ func (c *Client) LeaveApproval(ctx context.Context, id int64) error {
 }
 
 // Claim takes the next task. It returns nil when none is ready.
-func (c *Client) Claim(ctx context.Context) (*api.Claim, error) {
-	return post[*api.Claim](ctx, c, "/claims", nothing{}, "")
+func (c *Client) Claim(ctx context.Context, request api.ClaimRequest) (*api.Claim, error) {
+	return post[*api.Claim](ctx, c, "/claims", request, "")
 }
 
 // Renew extends the lease on a task.

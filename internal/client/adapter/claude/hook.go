@@ -23,6 +23,7 @@ func (Program) Traits() adapter.Traits {
 		Title:           "Claude Code",
 		Command:         "claude",
 		Tried:           "2.1.358",
+		OnWindows:       true,
 		CanAsk:          true,
 		DefaultTimeout:  600 * time.Second,
 		ProjectVariable: "CLAUDE_PROJECT_DIR",
