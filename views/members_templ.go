@@ -188,7 +188,7 @@ func Members(in access.Scope, team accounts.Team) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = shell(frame{title: "Members", actions: inviteLink(in), topics: []live.Topic{live.People, live.Agents}, isNarrow: true}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = shell(frame{title: "Members", actions: inviteLink(in), topics: []live.Topic{live.People}, isNarrow: true}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

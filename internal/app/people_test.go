@@ -1,0 +1,29 @@
+package app_test
+
+import (
+	"io"
+	"log/slog"
+	"strings"
+	"testing"
+	"time"
+
+	"belay/internal/app"
+)
+
+func TestBadSettingsForPeopleStopTheStart(t *testing.T) {
+	t.Parallel()
+	for want, people := range map[string]app.People{
+		"BELAY_SMTP_URL must be":               {SMTPURL: "mail.example.com", MailFrom: "belay@example.com"},
+		"BELAY_MAIL_FROM must be":              {SMTPURL: "smtp://127.0.0.1:25"},
+		`the trusted proxy "proxy.example"`:    {TrustedProxies: []string{"10.0.0.0/8", "::1", "proxy.example"}},
+		"needs both --github-client-id and":    {GitHub: app.Registration{ClientID: "id"}},
+		"client-id and --google-client-secret": {Google: app.Registration{ClientSecret: "secret"}},
+	} {
+		_, err := app.Open(t.Context(), app.Config{
+			DataDir: t.TempDir(), URL: "http://127.0.0.1", Clock: time.Now, Log: slog.New(slog.DiscardHandler), Console: io.Discard, People: people,
+		})
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%+v gives %v, want %q", people, err, want)
+		}
+	}
+}
