@@ -65,12 +65,12 @@ func TestABackupOfARunningServerStartsElsewhere(t *testing.T) {
 	t.Parallel()
 	s, elsewhere := startServer(t), newServer(t)
 	account := s.setup()
-	s.record(account.AgentToken, "make", "a")
+	s.record(account.AgentToken, "a")
 	run(t, s.command("plan", "shop", "--log-days", "7", "--no-custom-profiles"))
 	run(t, s.command("backup", filepath.Join(elsewhere.data, "belay.db")))
 	elsewhere.wantLog([]string{"a"})
 	elsewhere.start()
-	elsewhere.record(account.AgentToken, "make", "a", "b")
+	elsewhere.record(account.AgentToken, "a", "b")
 	elsewhere.wantLog([]string{"a", "b"})
 	must(t, contains(run(t, elsewhere.command("plan")), "shop: a 7-day log and built-in profiles only"))
 }
@@ -108,7 +108,7 @@ func TestOnAFullDiskReadsGoOnAndNothingAcknowledgedIsLost(t *testing.T) {
 	wantReads()
 
 	must(t, syscall.Mount("tmpfs", s.data, "tmpfs", syscall.MS_REMOUNT, "size=64m"))
-	s.record(account.AgentToken, "make", "again")
+	s.record(account.AgentToken, "again")
 	must(t, contains(s.wantLog(acknowledged), fmt.Sprint(len(acknowledged)+1, ":")))
 }
 

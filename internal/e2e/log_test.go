@@ -117,7 +117,7 @@ func wantNowhereIn(t *testing.T, dir, secret string) {
 func TestSomeoneWithTheFileIsFoundOut(t *testing.T) {
 	t.Parallel()
 	s := startServer(t)
-	s.record(s.setup().AgentToken, "make", numbered("a", 5)...)
+	s.record(s.setup().AgentToken, numbered("a", 5)...)
 	head := s.wantLog(numbered("a", 5))
 	for _, statement := range []string{
 		"UPDATE command_log SET command = 'ls'", "DELETE FROM command_log", "INSERT OR REPLACE INTO command_log SELECT * FROM command_log",
@@ -142,7 +142,7 @@ func TestTheLiveTailCanBePaused(t *testing.T) {
 	b.open(account.ProjectURL + "/commands")
 	b.see("No commands yet")
 	b.fill("Search commands", "half typed")
-	s.record(account.AgentToken, "make", "first")
+	s.record(account.AgentToken, "first")
 	b.see("make first")
 	if typed, err := try(b, chromedp.Evaluate[string](`document.activeElement.value`)); typed != "half typed" {
 		t.Errorf("the search holds %q, %v", typed, err)
@@ -150,7 +150,7 @@ func TestTheLiveTailCanBePaused(t *testing.T) {
 
 	b.click("Pause")
 	b.see("Paused")
-	s.record(account.AgentToken, "make", "second")
+	s.record(account.AgentToken, "second")
 	// The sidebar is still live, and hears of this later than of the command.
 	s.createTask(account.APIToken, "Mend the cart")
 	request[struct{}](s, account.AgentToken, http.MethodPost, "/claims", []byte("{}"))
@@ -176,7 +176,7 @@ func TestTheLiveTailCanBePaused(t *testing.T) {
 
 	b.fill("Search commands", "FIRST\r")
 	b.seeNo("make second")
-	s.record(account.AgentToken, "make", "first-again")
+	s.record(account.AgentToken, "first-again")
 	b.see("make first-again")
 	b.click("make first")
 	b.see("What happened", "/shop")

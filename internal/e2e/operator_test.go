@@ -36,9 +36,9 @@ func (s *server) send(token, command string, ids ...string) (status int, reply s
 	return fetch(http.DefaultClient, call)
 }
 
-func (s *server) record(token, command string, ids ...string) {
+func (s *server) record(token string, ids ...string) {
 	s.t.Helper()
-	if status, reply, err := s.send(token, command, ids...); status != http.StatusOK {
+	if status, reply, err := s.send(token, "make", ids...); status != http.StatusOK {
 		s.t.Fatalf("recording gives %d %s %v", status, reply, err)
 	}
 }

@@ -95,7 +95,7 @@ func TestLitestreamRestoresEverythingFromS3(t *testing.T) {
 		return contains(b.see("Replication"), "It was up to date at")
 	})
 	b.look("server")
-	s.record(account.AgentToken, "make", numbered("a", 300)...)
+	s.record(account.AgentToken, numbered("a", 300)...)
 	s.stop()
 	head := s.wantLog(numbered("a", 300))
 
@@ -111,7 +111,7 @@ func TestLitestreamRestoresEverythingFromS3(t *testing.T) {
 	}
 
 	// The restored server replicates in its turn, and this time is killed.
-	s.record(account.AgentToken, "make", "later")
+	s.record(account.AgentToken, "later")
 	eventually(t, func() error {
 		spare := newContainer(t, "")
 		spare.env = s.env
@@ -128,7 +128,7 @@ func TestADirectoryServesAsReplica(t *testing.T) {
 	t.Parallel()
 	s := newContainer(t, filepath.Join(t.TempDir(), "team's backups"))
 	s.start()
-	s.record(s.setup().AgentToken, "make", "at-once")
+	s.record(s.setup().AgentToken, "at-once")
 	s.stop()
 	must(t, os.RemoveAll(s.data))
 	s.start()
@@ -174,7 +174,7 @@ func TestAFailingReplicaShowsAndHoldsNothingUp(t *testing.T) {
 	account := s.setup()
 	storage.isDown.Store(true)
 	s.start()
-	s.record(account.AgentToken, "make", "a")
+	s.record(account.AgentToken, "a")
 	owner := signIn(t, account.SignInURL)
 	must(t, contains(owner.get(s.url+"/o/shop/server"), "On, but not copying"))
 
