@@ -39,31 +39,44 @@ func (q *Queries) FindCalls(ctx context.Context, project ID, filter CommandFilte
 	return collect(ctx, q, columns, query, append(args, limit)...)
 }
 
-// query names its index, since SQLite cannot know which values are rare.
+// index is named in the query, since SQLite cannot know which values are rare.
+func (f CommandFilter) index() string {
+	isUsual := (f.Verdict == "" || f.Verdict == guard.Allow) && (f.Outcome == "" || f.Outcome == api.Succeeded)
+	switch {
+	case f.Task != "":
+		return "command_log_by_task"
+	case f.Text != "" && isUsual:
+		return textIndex
+	case f.Agent != 0:
+		return "command_log_by_agent"
+	}
+	return "command_log_by_project"
+}
+
+const textIndex = "command_log_by_text"
+
 func (f CommandFilter) query(project ID) (string, []any) {
 	var where conditions
 	where.add("project_id = ?", project)
-	index, command := "command_log_by_project", "command"
+	index, command := f.index(), "(SELECT command FROM command_log AS call WHERE call.id = found.call_id)"
+	if index == textIndex {
+		command = "coalesce(iif(length(command) <= 500, command, NULL), command)"
+		where.add("outcome = ''")
+		if f.Outcome != "" {
+			where.add("(SELECT 1 FROM command_log AS news WHERE news.outcome != '' AND news.call_id = found.call_id AND news.outcome = ?)", f.Outcome)
+		}
+	} else {
+		where.add("outcome = ?", f.Outcome)
+		if f.Verdict == "" {
+			// With every verdict named, SQLite reads only the latest rows of each.
+			where.add("verdict IN ('allow', 'ask', 'deny', '')")
+		}
+	}
 	if f.Agent != 0 {
-		index = "command_log_by_agent"
 		where.add("agent_id = ?", f.Agent)
 	}
 	if f.Task != "" {
-		index = "command_log_by_task"
 		where.add("task != '' AND task = ?", f.Task)
-	}
-	if f.Outcome != "" {
-		command = "(SELECT command FROM command_log AS call WHERE call.id = found.call_id)"
-		where.add("outcome = ?", f.Outcome)
-	} else {
-		where.add("outcome = ''")
-	}
-	switch isNarrow := f.Task != "" || f.Outcome != "" || f.Verdict == guard.Ask || f.Verdict == guard.Deny; {
-	case f.Text != "" && !isNarrow:
-		index, command = "command_log_by_text", "coalesce(iif(length(command) <= 500, command, NULL), command)"
-	case f.Verdict == "":
-		// With every verdict named, SQLite reads only the latest rows of each.
-		where.add("verdict IN ('allow', 'ask', 'deny', '')")
 	}
 	if f.Verdict != "" {
 		where.add("verdict = ?", f.Verdict)

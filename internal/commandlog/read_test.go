@@ -97,14 +97,18 @@ func TestFiltersAgreeWithAPlainLoop(t *testing.T) {
 	}
 	slices.SortStableFunc(all, func(a, b sent) int { return a.At.Compare(b.At) })
 
-	for chosen := range 1 << 6 {
+	for chosen := range 1 << 7 {
 		query, from, to := url.Values{}, day(0), day(4)
-		for bit, filter := range [][2]string{{"agent", "2"}, {"task", "SHOP-1"}, {"verdict", "ask"}, {"outcome", pick("approved", "failed")}, {"q", "make"}} {
+		verdict, outcome := "ask", pick("approved", "failed")
+		if chosen>>6 == 1 {
+			verdict, outcome = "allow", "succeeded"
+		}
+		for bit, filter := range [][2]string{{"agent", "2"}, {"task", "SHOP-1"}, {"verdict", verdict}, {"outcome", outcome}, {"q", "make"}} {
 			if chosen>>bit&1 == 1 {
 				query.Set(filter[0], filter[1])
 			}
 		}
-		if chosen>>5 == 1 {
+		if chosen>>5&1 == 1 {
 			from, to = day(1), day(2)
 		}
 		var want []string
