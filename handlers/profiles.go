@@ -50,7 +50,8 @@ func (s *Server) profilesPage(c *fiber.Ctx, in access.OrgScope) error {
 
 func (s *Server) newProfilePage(c *fiber.Ctx, in access.OrgScope) error {
 	// A refused form comes back whatever the plan, or what was typed would be lost.
-	if err := profiles.MayCreate(in); err != nil && !(errors.Is(err, profiles.ErrPlan) && c.Locals(refusalKey{}) != nil) {
+	isComingBack := in.IsAdmin() && c.Locals(refusalKey{}) != nil
+	if err := profiles.MayCreate(in); err != nil && !isComingBack {
 		return err
 	}
 	draft := profiles.DraftOf(guard.BuiltIn(guard.Level(c.Query("base"))))

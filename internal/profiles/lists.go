@@ -79,7 +79,9 @@ var pathSeparators = strings.NewReplacer(`\[`, `\[`, `\]`, `\]`, `\{`, `\{`, `\}
 
 func tidyPath(glob string) string { return pathSeparators.Replace(glob) }
 
-func tidyBranch(glob string) string { return strings.TrimPrefix(glob, "refs/heads/") }
+var branchPrefix = regexp.MustCompile(`^(refs/heads/ *)+`)
+
+func tidyBranch(glob string) string { return branchPrefix.ReplaceAllString(glob, "") }
 
 // tidyDomain takes the host out of an address. What has none is left for Validate to refuse.
 func tidyDomain(typed string) string {
@@ -93,7 +95,7 @@ func tidyDomain(typed string) string {
 	if err != nil || rangeErr == nil || strings.Contains(typed, " ") || strings.Contains(typed, ",http") {
 		return typed
 	}
-	if name := strings.Trim(strings.TrimPrefix(parsed.Hostname(), "*."), "."); name != "" {
+	if name := strings.TrimRight(strings.TrimLeft(parsed.Hostname(), "*."), "."); name != "" {
 		return strings.ToLower(name)
 	}
 	return typed

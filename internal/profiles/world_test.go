@@ -1,8 +1,6 @@
 package profiles_test
 
 import (
-	"bufio"
-	"context"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -10,7 +8,6 @@ import (
 	"net/url"
 	"strings"
 	"testing"
-	"time"
 
 	"golang.org/x/net/html"
 
@@ -140,29 +137,13 @@ func (w *world) log(token string, calls ...api.Call) {
 // listen opens an agent's stream, and returns a function that waits for its next profile.
 func (w *world) listen(token string) func() guard.Profile {
 	w.t.Helper()
-	// The stream also looks for changes at each heartbeat. Ending before the
-	// first shows that a change was announced.
-	ctx, cancel := context.WithTimeout(w.t.Context(), api.Heartbeat-time.Second)
-	w.t.Cleanup(cancel)
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, w.URL+api.Prefix+"/agent/stream", nil)
-	w.must(err)
-	client := w.Client(token)
-	request.Header = client.Header
-	response, err := client.HTTP.Do(request) //nolint:bodyclose // closed when the test ends
-	w.must(err)
-	w.t.Cleanup(func() { response.Body.Close() })
-	lines := bufio.NewScanner(response.Body)
+	stream := w.Client(token).Stream(api.Prefix + "/agent/stream")
 	return func() guard.Profile {
 		w.t.Helper()
-		for lines.Scan() {
-			if data, ok := strings.CutPrefix(lines.Text(), "data: "); ok {
-				var identity api.Identity
-				w.must(json.Unmarshal([]byte(data), &identity))
-				return identity.Profile
-			}
-		}
-		w.t.Fatalf("the stream ended: %v", lines.Err())
-		return guard.Profile{}
+		var identity api.Identity
+		_, data := stream.Next()
+		w.must(json.Unmarshal([]byte(data), &identity))
+		return identity.Profile
 	}
 }
 
