@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"strings"
 	"testing"
+	"time"
 
 	"golang.org/x/net/html"
 
@@ -137,11 +138,15 @@ func (w *world) log(token string, calls ...api.Call) {
 // listen opens an agent's stream, and returns a function that waits for its next profile.
 func (w *world) listen(token string) func() guard.Profile {
 	w.t.Helper()
+	opened := time.Now()
 	stream := w.Client(token).Stream(api.Prefix + "/agent/stream")
 	return func() guard.Profile {
 		w.t.Helper()
 		var identity api.Identity
 		_, data := stream.Next()
+		if time.Since(opened) >= api.Heartbeat {
+			w.t.Fatal("the change was not announced: the stream found it only at its heartbeat")
+		}
 		w.must(json.Unmarshal([]byte(data), &identity))
 		return identity.Profile
 	}
