@@ -66,6 +66,11 @@ func (j *judge) isOutside(name string) bool {
 	return !host.Within(name, j.view.Project) && !j.view.IsTemporary(name)
 }
 
+// isTemporaryRoot is true for /tmp itself, which is not temporary though all in it is.
+func (j *judge) isTemporaryRoot(name string) bool {
+	return !j.view.IsTemporary(name) && j.view.IsTemporary(name+"/file")
+}
+
 // file applies the rules to an effect on a path, or on the paths of a pattern.
 func (j *judge) file(e effect.Effect) {
 	e.Target = cmp.Or(e.Target, host.Clean(e.Path))
@@ -190,7 +195,7 @@ func (j *judge) outsideFile(e effect.Effect, destroys bool) {
 	switch {
 	case e.Kind == effect.Discard, e.Kind == effect.Shred, destroys && (e.Recursive || e.Swept):
 		j.ask(Risky, text)
-	case e.Kind == effect.Write && j.view.IsTemporary(e.Target+"/file"): // into /tmp itself
+	case e.Kind == effect.Write && j.isTemporaryRoot(e.Target):
 		j.withinProject(j.describe(e, ""))
 	default:
 		j.beyondProject(text)

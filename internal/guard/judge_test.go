@@ -202,3 +202,17 @@ func TestAFaultAsks(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestAClientBelowTheTemporaryDirectory(t *testing.T) {
+	machine := guard.Machine{Project: project, Home: home, Client: "/tmp/tools/belay-agent"}
+	for command, want := range map[string]guard.Verdict{
+		"tar xzf a.tgz -C /tmp":       guard.Allow,
+		"tar xzf a.tgz -C /tmp/tools": guard.Ask,
+		"rm -rf /tmp/tools":           guard.Ask,
+	} {
+		call := guard.Call{Kind: guard.Shell, Dir: project, Command: command}
+		if got := guard.Judge(call, guard.BuiltIn(guard.Standard), machine); got.Verdict != want {
+			t.Errorf("%s: %s (%s), want %s", command, got.Verdict, got.Reason, want)
+		}
+	}
+}

@@ -31,7 +31,8 @@ func (j *judge) protects(e effect.Effect) bool {
 
 // isProtected goes by the path as it was typed and as it resolves.
 func (j *judge) isProtected(e effect.Effect) bool {
-	tree := removes(e) || e.Recursive
+	// Unpacking into /tmp itself is everyday work, also if the client is kept somewhere below it.
+	tree := removes(e) || e.Recursive && (e.Kind != effect.Write || !j.isTemporaryRoot(e.Target))
 	return e.Kind != effect.Read &&
 		(j.isProtectedName(e.Target, tree) || !strings.Contains(e.Path, "..") && j.isProtectedName(host.Clean(e.Path), tree))
 }
