@@ -120,7 +120,7 @@ func encode(path, body string) (contentType string, content io.Reader) {
 		var upload bytes.Buffer
 		form := multipart.NewWriter(&upload)
 		file, _ := form.CreateFormFile("files", "notes.txt")
-		io.WriteString(file, "Notes")
+		_, _ = io.WriteString(file, "Notes")
 		form.Close()
 		return form.FormDataContentType(), &upload
 	}

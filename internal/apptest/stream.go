@@ -22,7 +22,7 @@ func (c caller) Stream(path string) *Stream {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, s.URL+path, http.NoBody)
 	s.must(err)
 	maps.Copy(request.Header, c.Header)
-	response, err := c.HTTP.Do(request) //nolint:bodyclose // the cleanup does
+	response, err := c.HTTP.Do(request)
 	s.must(err)
 	s.t.Cleanup(func() {
 		response.Body.Close()

@@ -98,6 +98,11 @@ func TestGitHubSignsInByIDOnceLinked(t *testing.T) {
 			t.Errorf("landed on %s", landed.Address)
 		}
 	}
+	fake.asGitHubUser(8, "changed@example.com", true)
+	_, stranger := through(s, "github")
+	stranger.Is(http.StatusForbidden)
+
+	fake.asGitHubUser(7, "changed@example.com", true)
 	unlink := s.Owner.Get("/account").Shows("Linked accounts GitHub").Find(`/account/identities/\d+/unlink`)
 	s.Join("member@example.com", access.Member).Post(unlink)
 	s.Owner.Get("/account").Shows("GitHub")

@@ -4,6 +4,7 @@ package mailtest
 import (
 	"crypto/tls"
 	"crypto/x509"
+	"errors"
 	"io"
 	"log"
 	"net"
@@ -162,7 +163,7 @@ func (s *session) Data(content io.Reader) error {
 	if got.Subject, err = message.Header.Subject(); err != nil {
 		return err
 	}
-	for part, err := message.NextPart(); err != io.EOF; part, err = message.NextPart() {
+	for part, err := message.NextPart(); !errors.Is(err, io.EOF); part, err = message.NextPart() {
 		if err != nil {
 			return err
 		}
