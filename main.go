@@ -61,7 +61,8 @@ func (p *place) replica() replica.Config {
 type serveCommand struct {
 	MetricsToken string `help:"The bearer token that opens /metrics. Without one there are no metrics." placeholder:"TOKEN"`
 
-	People app.People `embed:""`
+	People   app.People   `embed:""`
+	Channels app.Channels `embed:""`
 }
 
 func (c *serveCommand) Run(ctx context.Context, at *place) error {
@@ -79,6 +80,7 @@ func (c *serveCommand) Run(ctx context.Context, at *place) error {
 		Replica:      at.replica(),
 		MetricsToken: strings.TrimSpace(c.MetricsToken),
 		People:       c.People,
+		Channels:     c.Channels,
 	})
 	if err != nil {
 		return errors.Join(err, listener.Close())

@@ -82,6 +82,36 @@ type CommandLog struct {
 	Command    string
 }
 
+type Contact struct {
+	ID        ID
+	UserID    ID
+	ProjectID ID
+	SessionID ID
+	Channel   string
+	Address   string
+	Label     string
+	PublicKey string
+	AuthKey   string
+	IsOn      bool
+	TriedAt   Time
+	Failure   string
+}
+
+type Digest struct {
+	ID      ID
+	UserID  ID
+	Day     string
+	SinceAt Time
+	UntilAt Time
+}
+
+type DigestTime struct {
+	UserID   ID
+	Hour     int64
+	Zone     string
+	IsChosen bool
+}
+
 type Document struct {
 	ID        ID
 	ProjectID ID
@@ -158,6 +188,23 @@ type Note struct {
 	UpdatedAt Time
 	UpdatedBy string
 	Body      string
+}
+
+type NoticeRow struct {
+	ID         ID
+	ProjectID  ID
+	Kind       string
+	SubjectID  ID
+	CreatedAt  Time
+	ExpiresAt  Time
+	Outcome    string
+	Headline   string
+	Detail     string
+	OrgSlug    string
+	Prefix     string
+	Project    string
+	TaskNumber int64
+	TaskTitle  string
 }
 
 type Org struct {

@@ -42,11 +42,23 @@ func (q *Queries) DeleteNotice(ctx context.Context, id ID) error {
 }
 
 const dueNotices = `-- name: DueNotices :many
-SELECT id, channel, kind, subject_id, recipient, attempts, failure, due_at, expires_at FROM outbox WHERE channel = ? AND due_at <= ? ORDER BY due_at, id LIMIT ?
+SELECT id, channel, kind, subject_id, recipient, attempts, failure, due_at, expires_at FROM outbox WHERE channel = ? AND recipient = ? AND due_at <= ?3 ORDER BY id LIMIT ?4
 `
 
-func (q *Queries) DueNotices(ctx context.Context, channel string, dueAt Time, limit int64) ([]Outbox, error) {
-	rows, err := q.db.QueryContext(ctx, dueNotices, channel, dueAt, limit)
+type DueNoticesParams struct {
+	Channel   string
+	Recipient string
+	Now       Time
+	Most      int64
+}
+
+func (q *Queries) DueNotices(ctx context.Context, arg DueNoticesParams) ([]Outbox, error) {
+	rows, err := q.db.QueryContext(ctx, dueNotices,
+		arg.Channel,
+		arg.Recipient,
+		arg.Now,
+		arg.Most,
+	)
 	if err != nil {
 		return nil, err
 	}
@@ -68,6 +80,33 @@ func (q *Queries) DueNotices(ctx context.Context, channel string, dueAt Time, li
 			return nil, err
 		}
 		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const dueRecipients = `-- name: DueRecipients :many
+SELECT recipient FROM outbox WHERE channel = ? AND due_at <= ? GROUP BY recipient ORDER BY min(id)
+`
+
+func (q *Queries) DueRecipients(ctx context.Context, channel string, dueAt Time) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, dueRecipients, channel, dueAt)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var recipient string
+		if err := rows.Scan(&recipient); err != nil {
+			return nil, err
+		}
+		items = append(items, recipient)
 	}
 	if err := rows.Close(); err != nil {
 		return nil, err

@@ -15,5 +15,9 @@ func (s *Server) serverPage(c *fiber.Ctx, in access.OrgScope) error {
 	if err := in.RequireAdmin("see how the server stands"); err != nil {
 		return err
 	}
-	return s.render(c, views.ServerStatus(in, s.Replica.Status(c.UserContext())))
+	delivery, err := s.Notify.Health(c.UserContext(), in)
+	if err != nil {
+		return err
+	}
+	return s.render(c, views.ServerStatus(in, s.Replica.Status(c.UserContext()), delivery))
 }

@@ -21,7 +21,14 @@ var errRightsChanged = errors.New("the person's projects changed")
 // pageEvents tells an open page which topics changed: all of them in the
 // project that it shows, and in the person's others those that can need them.
 func (s *Server) pageEvents(c *fiber.Ctx, who *visitor) error {
-	keys := []live.Key{{Project: who.User.ID, Topic: live.People}}
+	// Only a browser with a script comes here, and by now that has told its zone.
+	if err := s.Digest.LearnZone(c.UserContext(), who.Actor(), readerZone(c)); err != nil {
+		s.Log.Warn("cannot store a time zone", "error", err)
+	}
+	var keys []live.Key
+	for _, topic := range []live.Topic{live.People, live.Notices, live.Contacts} {
+		keys = append(keys, live.Key{Project: who.User.ID, Topic: topic})
+	}
 	for _, in := range who.projects {
 		topics := []live.Topic{live.Tasks, live.Questions, live.Approvals}
 		if in.Project.ID == parseID(c.Query("project")) {
@@ -38,7 +45,7 @@ func (s *Server) pageEvents(c *fiber.Ctx, who *visitor) error {
 			return events.send("ready", "")
 		}
 		if len(topics) == 0 {
-			return s.checkRights(ctx, sessionSecret, who.projects)
+			return errors.Join(events.send("alive", ""), s.checkRights(ctx, sessionSecret, who.projects))
 		}
 		names := make([]string, len(topics))
 		for i, topic := range topics {

@@ -8,6 +8,7 @@ import (
 	"github.com/gofiber/fiber/v2"
 
 	"belay/internal/api"
+	"belay/internal/notify"
 )
 
 const contentPolicy = "default-src 'self'; base-uri 'none'; object-src 'none'; form-action 'self'; frame-ancestors 'none'"
@@ -27,7 +28,8 @@ func (s *Server) protect(c *fiber.Ctx) error {
 	if c.Get(fiber.HeaderContentEncoding) != "" {
 		return api.Errorf(api.Invalid, "Send the request without a Content-Encoding.")
 	}
-	if !fiber.IsMethodSafe(c.Method()) && s.isCrossSite(c) {
+	// Unsubscribing needs its token and no cookie, and webmail posts it from its own site.
+	if !fiber.IsMethodSafe(c.Method()) && s.isCrossSite(c) && !strings.HasPrefix(c.Path(), notify.UnsubscribePath) {
 		return api.Errorf(api.Forbidden, "That form came from another site, so Belay ignored it.")
 	}
 	return c.Next()

@@ -51,7 +51,10 @@ func (s *Server) addSidebar(c *fiber.Ctx, page *views.Page, who *visitor) error 
 	if err != nil {
 		return err
 	}
-	page.Orgs = orgs
+	page.Orgs, page.Session = orgs, who.ID
+	if page.Unread, err = s.Notify.Unread(c.UserContext(), who.Actor()); err != nil {
+		return err
+	}
 	page.Counts, err = s.Inbox.Count(c.UserContext(), who.projects, page.Project)
 	return err
 }

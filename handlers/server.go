@@ -17,6 +17,11 @@ import (
 	"belay/internal/commandlog"
 	"belay/internal/inbox"
 	"belay/internal/live"
+	"belay/internal/notify"
+	"belay/internal/notify/digest"
+	"belay/internal/notify/push"
+	"belay/internal/notify/slack"
+	"belay/internal/notify/telegram"
 	"belay/internal/profiles"
 	"belay/internal/replica"
 	"belay/internal/signin"
@@ -50,6 +55,13 @@ type Server struct {
 	Profiles  *profiles.Service
 	Approvals *approvals.Service
 	Inbox     *inbox.Service
+
+	Notify *notify.Service
+	Digest *digest.Service
+	Push   *push.Service
+	// Telegram and Slack are nil unless the operator has set them up.
+	Telegram *telegram.Bot
+	Slack    *slack.App
 }
 
 // routes are the places that a route can be registered in.
@@ -98,5 +110,8 @@ func (s *Server) Router() *fiber.App {
 	s.orgRoutes(r)
 	s.invitationRoutes(r)
 	s.memberRoutes(r)
+	s.notificationRoutes(r)
+	s.contactRoutes(r)
+	s.installedAppRoutes(r)
 	return app
 }

@@ -13,35 +13,72 @@ function toast(message) {
 // Live parts. A hidden tab holds no stream, since a browser has only six connections to a host.
 
 const RECONNECT_MS = 2000;
-let stream, reconnect;
+const CONNECT_MS = 8000;
+const SILENCE_MS = 35000; // the server speaks every 15 s
+let stream, timer;
 
 function refresh(topics) {
   for (const part of document.querySelectorAll("[data-live]")) {
     const concerned = !topics || topics.includes("people") || part.dataset.live.split(" ").some((t) => topics.includes(t));
-    if (concerned) htmx.trigger(part, "refresh", {}, false);
+    if (concerned && !part.closest("#centre:not(:popover-open)")) htmx.trigger(part, "refresh", {}, false);
   }
 }
 
-function connect() {
-  clearTimeout(reconnect);
-  stream?.close();
-  if (document.hidden || !document.body.dataset.events) return;
-  stream = new EventSource(document.body.dataset.events);
-  stream.addEventListener("ready", () => {
-    root.classList.remove("is-offline");
-    refresh();
-  });
-  stream.addEventListener("changed", (event) => refresh(event.data.split(" ")));
-  stream.addEventListener("error", () => {
-    stream.close();
-    root.classList.add("is-offline");
-    reconnect = setTimeout(connect, RECONNECT_MS);
-  });
+// A stale page says so, and decides nothing. What is being typed stays.
+function setStale(isStale) {
+  root.classList.toggle("is-offline", isStale);
+  for (const button of document.querySelectorAll(isStale ? "form[method=post] button:enabled" : "[data-stale]")) {
+    button.disabled = button.toggleAttribute("data-stale", isStale);
+  }
 }
 
+addEventListener("submit", (event) => {
+  if (!root.classList.contains("is-offline") || event.target.method !== "post") return;
+  event.preventDefault();
+  event.stopPropagation();
+}, true);
+
+function disconnect() {
+  clearTimeout(timer);
+  stream?.close();
+}
+
+function connect() {
+  disconnect();
+  if (document.hidden || !document.body.dataset.events) return;
+  let wasReady = false;
+  const expectNews = (within) => {
+    clearTimeout(timer);
+    timer = setTimeout(lose, within);
+  };
+  expectNews(CONNECT_MS);
+  stream = new EventSource(document.body.dataset.events);
+  stream.addEventListener("ready", () => {
+    wasReady = true;
+    expectNews(SILENCE_MS);
+    setStale(false);
+    refresh();
+  });
+  stream.addEventListener("alive", () => expectNews(SILENCE_MS));
+  stream.addEventListener("changed", (event) => refresh(event.data.split(" ")));
+  // The server also ends a stream when the person's rights change, so one break proves nothing.
+  stream.addEventListener("error", () => (wasReady ? connect() : lose()));
+}
+
+async function lose() {
+  disconnect();
+  setStale(true);
+  timer = setTimeout(connect, RECONNECT_MS);
+  // A session that has ended looks like a lost connection to an EventSource.
+  const probe = await fetch("/notifications/latest", { redirect: "manual", signal: AbortSignal.timeout(RECONNECT_MS) }).catch(() => null);
+  if (probe?.type === "opaqueredirect") location.reload();
+}
+
+addEventListener("offline", () => stream && lose());
+addEventListener("online", connect);
 document.addEventListener("visibilitychange", connect);
 addEventListener("pageshow", connect);
-addEventListener("pagehide", () => stream?.close());
+addEventListener("pagehide", disconnect);
 
 // Forms that post in place.
 

@@ -1,4 +1,4 @@
-// Package static embeds the stylesheet, the scripts and the icons.
+// Package static embeds the stylesheet, the scripts, the icons and the app's manifest.
 package static
 
 import (
@@ -8,7 +8,7 @@ import (
 	"sync"
 )
 
-//go:embed *.css *.js *.svg vendor/*.js
+//go:embed *.css *.js *.json *.png *.svg vendor/*.js
 var embedded embed.FS
 
 // File is an embedded file. Its Version changes with its content, so browsers

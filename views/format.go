@@ -3,11 +3,13 @@ package views
 import (
 	"context"
 	"fmt"
-	"strconv"
 	"strings"
 	"time"
 	"unicode"
 	"unicode/utf8"
+
+	"belay/internal/input"
+	"belay/internal/words"
 )
 
 // when writes a time in the reader's zone, as briefly as is still clear.
@@ -23,13 +25,7 @@ func when(ctx context.Context, t time.Time) string {
 	return t.Format("15:04")
 }
 
-// count writes "1 file" or "2 files".
-func count[N int | int64](n N, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return strconv.FormatInt(int64(n), 10) + " " + noun + "s"
-}
+func count[N int | int64](n N, noun string) string { return words.Count(n, noun) }
 
 func fileSize(bytes int64) string {
 	switch {
@@ -72,7 +68,7 @@ type textRun struct {
 func textRuns(text string) []textRun {
 	var runs []textRun
 	for text != "" {
-		at := strings.IndexFunc(text, isInvisible)
+		at := strings.IndexFunc(text, input.IsInvisible)
 		if at < 0 {
 			return append(runs, textRun{text: text})
 		}
@@ -81,15 +77,4 @@ func textRuns(text string) []textRun {
 		text = text[at+size:]
 	}
 	return runs
-}
-
-// isInvisible is true for a character that draws nothing, looks like a plain
-// space, or changes how its neighbours are drawn.
-func isInvisible(r rune) bool {
-	if r < utf8.RuneSelf {
-		return unicode.IsControl(r) && r != '\n' && r != '\t'
-	}
-	const blankBraille = '\u2800'
-	return !unicode.IsPrint(r) || r == blankBraille ||
-		unicode.In(r, unicode.Other_Default_Ignorable_Code_Point, unicode.Variation_Selector)
 }

@@ -33,11 +33,14 @@ type Page struct {
 
 	// The rest is empty when nobody is signed in.
 	User     db.User
+	Session  db.ID
 	Orgs     []access.OrgScope
 	Projects []access.Scope
 	// Project is the one that the sidebar shows, if the person has any.
 	Project *access.Scope
 	Counts  inbox.Counts
+	// Unread counts the notification centre's.
+	Unread int64
 }
 
 // Refusal is a form that came back with an error.

@@ -1,8 +1,11 @@
 -- name: AddNotice :exec
 INSERT INTO outbox (channel, kind, subject_id, recipient, due_at, expires_at) VALUES (?, ?, ?, ?, ?, ?);
 
+-- name: DueRecipients :many
+SELECT recipient FROM outbox WHERE channel = ? AND due_at <= ? GROUP BY recipient ORDER BY min(id);
+
 -- name: DueNotices :many
-SELECT * FROM outbox WHERE channel = ? AND due_at <= ? ORDER BY due_at, id LIMIT ?;
+SELECT * FROM outbox WHERE channel = ? AND recipient = ? AND due_at <= sqlc.arg(now) ORDER BY id LIMIT sqlc.arg(most);
 
 -- name: DeleteNotice :exec
 DELETE FROM outbox WHERE id = ?;

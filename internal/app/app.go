@@ -46,6 +46,7 @@ type Config struct {
 	// MetricsToken opens /metrics.
 	MetricsToken string
 	People       People
+	Channels     Channels
 }
 
 // App is a server that is ready to serve.
@@ -80,6 +81,8 @@ func Open(ctx context.Context, config Config) (*App, error) {
 		{Name: "expire approvals", Run: server.Approvals.ExpireDue},
 		{Name: "lapse leases", Run: server.Work.LapseLeases},
 		{Name: "forget receipts", Run: server.Work.ForgetReceipts},
+		{Name: "tend notices", Run: server.Notify.Tend},
+		{Name: "queue digests", Run: server.Digest.QueueDue},
 		{Name: "retry notices", Run: server.Accounts.Outbox.Retry},
 		{Name: "sweep accounts", Run: server.Accounts.Sweep},
 	}
@@ -119,6 +122,7 @@ func (a *App) Serve(ctx context.Context, listener net.Listener) error {
 	var serveErr error
 	running.Go(func() { a.Jobs.Run(ctx, a.Log) })
 	running.Go(func() { a.Accounts.Outbox.Run(ctx) })
+	a.listenToChats(ctx, &running)
 	running.Go(func() {
 		defer cancel()
 		serveErr = a.Router.Listener(listener)

@@ -45,7 +45,7 @@ func wirePeople(server *handlers.Server, config Config) (err error) {
 			return err
 		}
 	}
-	box := outbox.New(server.Store, config.Log)
+	box := outbox.New(server.Store, server.Hub, config.Log)
 	server.Accounts = &accounts.Service{
 		Store: server.Store, Hub: server.Hub, Work: server.Work, Approvals: server.Approvals, Outbox: box,
 		URL: config.URL, OpenSignUp: people.OpenSignUp, HasMailServer: hasMailServer,
@@ -55,6 +55,12 @@ func wirePeople(server *handlers.Server, config Config) (err error) {
 	box.HandleMail(accounts.InvitationMail, sender, server.Accounts.ComposeInvitation)
 
 	if server.SignIn.CodeKey, err = signin.LoadCodeKey(config.DataDir); err != nil {
+		return err
+	}
+	if !hasMailServer {
+		sender = nil
+	}
+	if err := wireNotices(server, config, sender); err != nil {
 		return err
 	}
 	return errors.Join(people.GitHub.offer(server.SignIn, signin.GitHub), people.Google.offer(server.SignIn, signin.Google))

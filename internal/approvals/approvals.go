@@ -10,6 +10,7 @@ import (
 	"belay/internal/api"
 	"belay/internal/feed"
 	"belay/internal/live"
+	"belay/internal/notice"
 )
 
 // Reach is how far an allowing decision goes, or what made it if no person did.
@@ -48,6 +49,9 @@ func (s *Service) conclude(ctx context.Context, tx *db.Tx, actor access.Actor, r
 		decision.DeciderID, decision.Decider = actor.User, actor.Name
 	}
 	if err := tx.DecideApproval(ctx, decision); err != nil {
+		return err
+	}
+	if err := notice.At(ctx, tx, s.Hub).Settle(notice.Approval, request.ID, v.outcome(actor)); err != nil {
 		return err
 	}
 	return s.record(ctx, tx, actor, request, feed.Entry{Kind: feed.Decided, New: string(v.state), Body: v.reason})

@@ -93,6 +93,9 @@ func (s *Service) create(ctx context.Context, tx *db.Tx, in access.Scope, draft 
 	if err != nil {
 		return request, err
 	}
+	if err := s.tellOwner(ctx, tx, in, request); err != nil {
+		return request, err
+	}
 	return request, s.record(ctx, tx, in.Actor, request, feed.Entry{Kind: feed.Held})
 }
 

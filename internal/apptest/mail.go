@@ -34,12 +34,12 @@ func StartWithMail(t testing.TB, adjust ...func(*app.Config)) *MailingServer {
 func (s *Server) Settle(channel outbox.Channel) {
 	s.t.Helper()
 	for deadline := time.Now().Add(settleLimit); ; time.Sleep(settlePoll) {
-		due, err := s.Store.DueNotices(s.t.Context(), string(channel), s.Store.Now(), 1)
+		due, err := s.Store.DueRecipients(s.t.Context(), string(channel), s.Store.Now())
 		s.must(err)
 		if len(due) == 0 {
 			return
 		} else if time.Now().After(deadline) {
-			s.t.Fatalf("the outbox still holds %+v", due[0])
+			s.t.Fatalf("the outbox still holds notices for %s", due[0])
 		}
 	}
 }

@@ -29,6 +29,12 @@ const (
 	// People is who is signed in and who may see what. In place of a project
 	// its key names the person to tell, so that nobody hears of strangers' changes.
 	People Topic = "people"
+	// Notices is a person's notification centre, and Contacts the ways to reach
+	// them. Their keys name the person too.
+	Notices  Topic = "notices"
+	Contacts Topic = "contacts"
+	// Outbox is what waits to be sent. Its key names no project.
+	Outbox Topic = "outbox"
 )
 
 // Key is a topic in one project.

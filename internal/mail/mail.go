@@ -12,11 +12,15 @@ import (
 	"github.com/emersion/go-message/mail"
 )
 
-// Message is a plain-text mail to one person.
+// Message is a mail to one person.
 type Message struct {
 	To      string
 	Subject string
 	Text    string
+	// HTML is another form of Text, if there is one.
+	HTML string
+	// Unsubscribe is the address that a POST turns such mail off at, if there is one.
+	Unsubscribe string
 }
 
 // Sender delivers messages.
@@ -42,19 +46,51 @@ func (m Message) encode(from *mail.Address, now time.Time) (io.Reader, error) {
 	header.SetAddressList("To", []*mail.Address{{Address: m.To}})
 	header.SetSubject(m.Subject)
 	header.Set("Auto-Submitted", "auto-generated")
-	header.SetContentType("text/plain", map[string]string{"charset": "utf-8"})
+	if m.Unsubscribe != "" {
+		header.Set("List-Unsubscribe", "<"+m.Unsubscribe+">")
+		header.Set("List-Unsubscribe-Post", "List-Unsubscribe=One-Click")
+	}
 	if err := header.GenerateMessageIDWithHostname(domainOf(from.Address)); err != nil {
 		return nil, err
 	}
 	var encoded bytes.Buffer
+	if m.HTML != "" {
+		return &encoded, m.writeAlternatives(&encoded, header)
+	}
+	header.SetContentType("text/plain", utf8)
 	body, err := mail.CreateSingleInlineWriter(&encoded, header)
 	if err != nil {
 		return nil, err
 	}
-	if _, err := io.WriteString(body, m.Text); err != nil {
-		return nil, err
+	return &encoded, writeAll(body, m.Text)
+}
+
+var utf8 = map[string]string{"charset": "utf-8"}
+
+func (m Message) writeAlternatives(out io.Writer, header mail.Header) error {
+	parts, err := mail.CreateInlineWriter(out, header)
+	if err != nil {
+		return err
 	}
-	return &encoded, body.Close()
+	for _, form := range []struct{ kind, content string }{{"text/plain", m.Text}, {"text/html", m.HTML}} {
+		var header mail.InlineHeader
+		header.SetContentType(form.kind, utf8)
+		body, err := parts.CreatePart(header)
+		if err != nil {
+			return err
+		}
+		if err := writeAll(body, form.content); err != nil {
+			return err
+		}
+	}
+	return parts.Close()
+}
+
+func writeAll(body io.WriteCloser, content string) error {
+	if _, err := io.WriteString(body, content); err != nil {
+		return err
+	}
+	return body.Close()
 }
 
 func domainOf(address string) string { return address[strings.LastIndexByte(address, '@')+1:] }

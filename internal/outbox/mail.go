@@ -8,22 +8,43 @@ import (
 	"belay/internal/mail"
 )
 
-// Mail is the channel whose addresses are mail addresses.
+// Mail is the channel of mail that someone is waiting for, such as a sign-in
+// link. Each goes at once and by itself.
 const Mail Channel = "mail"
 
 // Composer writes the mail for a notice, or returns none if there is nothing to say.
 type Composer func(ctx context.Context, notice Notice) (*mail.Message, error)
 
-// HandleMail is Handle for a kind of mail.
+type mailing struct {
+	sender  mail.Sender
+	compose Composer
+}
+
+// HandleMail says how one kind of Mail is written and sent. Call it before Run.
 func (b *Box) HandleMail(kind Kind, sender mail.Sender, compose Composer) {
-	b.Handle(Mail, kind, func(ctx context.Context, notice Notice) error {
-		message, err := compose(ctx, notice)
-		if message == nil || err != nil {
-			return err
-		}
-		if err = sender.Send(ctx, *message); errors.Is(err, mail.ErrRefused) {
-			return fmt.Errorf("%w; %w", err, ErrPermanent)
-		}
-		return err
+	b.mails[kind] = mailing{sender, compose}
+	b.Carry(Mail, 0, func(ctx context.Context, due []Notice) (Turn, error) {
+		return Turn{Taken: 1}, b.sendMail(ctx, due[0])
 	})
+}
+
+func (b *Box) sendMail(ctx context.Context, notice Notice) error {
+	mailing, ok := b.mails[notice.Kind]
+	if !ok {
+		return fmt.Errorf("this version cannot send it; %w", ErrPermanent)
+	}
+	message, err := mailing.compose(ctx, notice)
+	if message == nil || err != nil {
+		return err
+	}
+	return SendMail(ctx, mailing.sender, *message)
+}
+
+// SendMail sends for a Courier, marking the server's refusal as permanent.
+func SendMail(ctx context.Context, sender mail.Sender, message mail.Message) error {
+	err := sender.Send(ctx, message)
+	if errors.Is(err, mail.ErrRefused) {
+		return fmt.Errorf("%w; %w", err, ErrPermanent)
+	}
+	return err
 }

@@ -8,10 +8,10 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"slices"
 	"time"
 
 	"belay/db"
+	"belay/internal/live"
 )
 
 // Channel is a way of reaching people. One that hangs delays no other.
@@ -31,47 +31,72 @@ type Notice struct {
 	Expires db.Time
 }
 
-// Handler writes and sends a notice, or does nothing if it has become pointless.
-// After an error it is called again, unless that is ErrPermanent.
-type Handler func(ctx context.Context, notice Notice) error
-
-// ErrPermanent marks a failure that trying again cannot mend.
-var ErrPermanent = errors.New("not tried again")
-
-type route struct {
-	channel Channel
-	kind    Kind
-}
-
-// Box is the queue of notices.
-type Box struct {
-	store    *db.Store
-	log      *slog.Logger
-	channels []Channel
-	handlers map[route]Handler
-	wake     chan struct{}
-}
-
-// New returns a box with no handlers.
-func New(store *db.Store, log *slog.Logger) *Box {
-	return &Box{store: store, log: log, handlers: map[route]Handler{}, wake: make(chan struct{}, 1)}
-}
-
-// Handle says how one kind of notice is sent on one channel. Call it before Run.
-func (b *Box) Handle(channel Channel, kind Kind, handler Handler) {
-	if !slices.Contains(b.channels, channel) {
-		b.channels = append(b.channels, channel)
-	}
-	b.handlers[route{channel, kind}] = handler
-}
-
 // Add queues a notice. Sending starts as soon as tx commits.
-func (b *Box) Add(ctx context.Context, tx *db.Tx, notice Notice) error {
-	tx.AfterCommit(b.nudge)
+func Add(ctx context.Context, tx *db.Tx, hub *live.Hub, notice Notice) error {
+	hub.Announce(tx, 0, live.Outbox)
 	return tx.AddNotice(ctx, db.AddNoticeParams{
 		Channel: string(notice.Channel), Kind: string(notice.Kind), SubjectID: notice.Subject,
 		Recipient: notice.To, DueAt: tx.Now, ExpiresAt: notice.Expires,
 	})
+}
+
+// Courier is given what is due for one recipient, oldest first, and sends at
+// most one message. After an error it is given the same again, unless that is
+// ErrPermanent.
+type Courier func(ctx context.Context, due []Notice) (Turn, error)
+
+// Turn is what a Courier did, or tried to do.
+type Turn struct {
+	// Taken counts the notices that it dealt with, from the first. Zero is all.
+	Taken int
+	// IsIdle says that they had become pointless, so nothing was sent.
+	IsIdle bool
+}
+
+// ErrPermanent marks a failure that trying again cannot mend.
+var ErrPermanent = errors.New("not tried again")
+
+// Throttled is a service's request to leave the recipient alone for a while.
+type Throttled struct {
+	Service string
+	For     time.Duration
+}
+
+func (t Throttled) Error() string { return t.Service + " asked Belay to wait " + t.For.String() }
+
+// Box is the queue of notices.
+type Box struct {
+	store    *db.Store
+	hub      *live.Hub
+	log      *slog.Logger
+	carriers map[Channel]carrier
+	mails    map[Kind]mailing
+	wake     chan struct{}
+}
+
+type carrier struct {
+	courier     Courier
+	longestRest time.Duration
+}
+
+// New returns a box with no couriers.
+func New(store *db.Store, hub *live.Hub, log *slog.Logger) *Box {
+	return &Box{
+		store: store, hub: hub, log: log,
+		carriers: map[Channel]carrier{}, mails: map[Kind]mailing{}, wake: make(chan struct{}, 1),
+	}
+}
+
+// Carry says how a channel's notices are sent. Call it before Run. After a
+// message its recipient rests, so that a burst gathers into the next one: for a
+// second at first, and twice as long each time while more keep coming, up to longestRest.
+func (b *Box) Carry(channel Channel, longestRest time.Duration, courier Courier) {
+	b.carriers[channel] = carrier{courier, longestRest}
+}
+
+// Add is the function Add for a caller that holds the box.
+func (b *Box) Add(ctx context.Context, tx *db.Tx, notice Notice) error {
+	return Add(ctx, tx, b.hub, notice)
 }
 
 // Retry is the job that starts the notices whose time has come. It does not wait for them.

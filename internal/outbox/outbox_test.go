@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"belay/db"
+	"belay/internal/live"
 	"belay/internal/outbox"
 )
 
@@ -33,16 +34,16 @@ func inBubble(t *testing.T, test func(r *rig)) {
 			t.Fatal(err)
 		}
 		t.Cleanup(func() { store.Close() })
-		test(&rig{Box: outbox.New(store, slog.New(slog.DiscardHandler)), t: t, store: store, began: time.Now(), calls: map[string][]time.Duration{}})
+		test(&rig{Box: outbox.New(store, live.NewHub(), slog.New(slog.DiscardHandler)), t: t, store: store, began: time.Now(), calls: map[string][]time.Duration{}})
 	})
 }
 
 func (r *rig) handle(channel outbox.Channel, outcome func(context.Context) error) {
-	r.Handle(channel, "note", func(ctx context.Context, notice outbox.Notice) error {
+	r.Carry(channel, 4*time.Second, func(ctx context.Context, due []outbox.Notice) (outbox.Turn, error) {
 		r.mu.Lock()
-		r.calls[notice.To] = append(r.calls[notice.To], time.Since(r.began))
+		r.calls[due[0].To] = append(r.calls[due[0].To], time.Since(r.began))
 		r.mu.Unlock()
-		return outcome(ctx)
+		return outbox.Turn{}, outcome(ctx)
 	})
 }
 
@@ -150,5 +151,36 @@ func TestANoticeCutShortByShutdownIsSentAtTheNextStart(t *testing.T) {
 		r.run()
 		r.tickFor(10)
 		r.wantCalls("waiting", 0, 1)
+	})
+}
+
+func TestAStreamOfNoticesIsFoldedMoreAndMoreUntilItEnds(t *testing.T) {
+	inBubble(t, func(r *rig) {
+		r.handle("good", succeed)
+		r.run()
+		for range 100 {
+			r.add("good", "busy", nil)
+			time.Sleep(130 * time.Millisecond)
+		}
+		time.Sleep(17 * time.Second)
+		r.add("good", "busy", nil)
+		synctest.Wait()
+		r.add("good", "busy", nil)
+		r.tickFor(5)
+		r.wantCalls("busy", 0, 1, 3, 7, 11, 15, 30, 31)
+	})
+}
+
+func TestAServicesWaitHoldsBackOnlyThatRecipient(t *testing.T) {
+	inBubble(t, func(r *rig) {
+		r.handle("busy", func(context.Context) error { return outbox.Throttled{For: 40 * time.Second} })
+		r.run()
+		r.add("busy", "told to wait", nil)
+		r.tickFor(10)
+		r.add("busy", "told to wait", nil)
+		r.add("busy", "other", nil)
+		r.tickFor(35)
+		r.wantCalls("told to wait", 0, 40)
+		r.wantCalls("other", 10)
 	})
 }

@@ -74,6 +74,9 @@ func (op operation) settle(task, question db.ID, state api.QuestionState, answer
 	}); err != nil {
 		return err
 	}
+	if err := op.tellSettled(question, state); err != nil {
+		return err
+	}
 	return op.record(task, feed.Entry{Kind: feed.Settled, Subject: question, New: string(state), Body: answer}, live.Questions)
 }
 

@@ -59,5 +59,8 @@ func (op operation) create(fields Fields, status api.Status) (db.Task, error) {
 	if err != nil {
 		return task, err
 	}
+	if err := op.tellAssigned(task, to.user); err != nil {
+		return task, err
+	}
 	return task, op.record(task.ID, feed.Entry{Kind: feed.Created, New: string(status)}, live.Tasks)
 }

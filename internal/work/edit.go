@@ -158,6 +158,9 @@ func (op operation) saveFields(task db.Task, saved, wanted Fields) (err error) {
 		if to, err = findAddressee(op.ctx, op.tx.Queries, op.Scope, "assignee", wanted.Assignee); err != nil {
 			return err
 		}
+		if err := op.tellReassigned(task, to.user); err != nil {
+			return err
+		}
 		if err := op.tx.ResetAttempts(op.ctx, task.ID); err != nil {
 			return err
 		}

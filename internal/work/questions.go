@@ -78,6 +78,9 @@ func (op operation) ask(task db.Task, asked api.NewQuestion) (db.ID, error) {
 	if err != nil {
 		return 0, err
 	}
+	if err := op.tellAsked(task, id, asked); err != nil {
+		return 0, err
+	}
 	if err := op.record(task.ID, feed.Entry{Kind: feed.Asked, Subject: id, Body: asked.Question}, live.Questions); err != nil || !asked.Blocking {
 		return id, err
 	}

@@ -38,6 +38,9 @@ func (s *Service) Report(ctx context.Context, in access.Scope, key string, repor
 		if err := op.record(task.ID, feed.Entry{Kind: feed.Reported, Body: summary}); err != nil {
 			return 0, err
 		}
+		if err := op.tellPullRequest(task, link); err != nil {
+			return 0, err
+		}
 		task.Branch, task.PullRequest = cmp.Or(branch, task.Branch), cmp.Or(link, task.PullRequest)
 		return 0, op.move(task, api.InReview, "")
 	})

@@ -75,6 +75,9 @@ func (op operation) assignToActor(task db.Task) error {
 	if err := op.tx.AddProjectMember(op.ctx, op.Project.ID, op.User); err != nil {
 		return err
 	}
+	if err := op.tellReassigned(task, op.User); err != nil {
+		return err
+	}
 	return op.tx.SetTaskFields(op.ctx, db.SetTaskFieldsParams{
 		ID: task.ID, Type: task.Type, Priority: task.Priority, AssigneeID: op.User, UpdatedAt: op.tx.Now,
 	})
@@ -98,6 +101,9 @@ func (op operation) move(task db.Task, to api.Status, reason string) error {
 		return nil
 	}
 	if err := op.record(task.ID, feed.Entry{Kind: feed.Moved, Old: string(task.Status), New: string(to), Body: reason}); err != nil {
+		return err
+	}
+	if err := op.tellMoved(task, to, progress.BlockedReason); err != nil {
 		return err
 	}
 	if IsFinished(to) && !IsFinished(task.Status) {
