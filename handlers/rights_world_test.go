@@ -19,6 +19,7 @@ import (
 	"belay/internal/app"
 	"belay/internal/apptest"
 	"belay/internal/guard"
+	"belay/internal/notify/notifytest"
 	"belay/internal/outbox"
 )
 
@@ -38,6 +39,7 @@ type world struct {
 	t      *testing.T
 	file   *sql.DB
 	actors []actor
+	device *notifytest.Subscriber
 	// made holds the fixtures of the request at hand, which actor sends from browser.
 	made    map[string]string
 	serial  int
@@ -48,11 +50,13 @@ type world struct {
 }
 
 func startWorld(t *testing.T) *world {
+	device := notifytest.StartSubscriber(t)
 	s := apptest.Start(t, func(config *app.Config) {
+		config.Channels = app.Channels{PushURL: device.URL, TelegramToken: notifytest.TelegramToken, TelegramURL: notifytest.StartTelegram(t, config.Clock).URL}
 		config.MetricsToken = "metrics"
 		config.People.GitHub = app.Registration{ClientID: "id", ClientSecret: "secret", URL: config.URL}
 	})
-	w := &world{Server: s, t: t, script: s.Client(s.APIToken), agent: s.Client(s.AgentToken)}
+	w := &world{Server: s, t: t, device: device, script: s.Client(s.APIToken), agent: s.Client(s.AgentToken)}
 	var err error
 	w.file, err = sql.Open("sqlite3", "file:"+filepath.Join(s.Config.DataDir, db.FileName)+"?_query_only=on")
 	w.must(err)
@@ -142,7 +146,7 @@ func (w *world) fill(text string) string {
 
 func (w *world) id(name string) string {
 	if w.made[name] == "" {
-		w.made[name] = w.accountFixture(name) + w.projectFixture(name)
+		w.made[name] = w.accountFixture(name) + w.noticeFixture(name) + w.projectFixture(name)
 	}
 	if w.made[name] == "" {
 		w.t.Fatalf("there is no fixture %s", name)
@@ -203,6 +207,23 @@ func (w *world) accountFixture(name string) string {
 		return w.add("profiles", "/o/acme/profiles/new", "name", "Profile "+n, "level", "standard")
 	case "review":
 		return w.browserOf(actor{email: apptest.OwnerEmail}).Get(shop("trust", "switch", w.id("profile"))).Find(`name="reviewed" value="([^"]+)"`)
+	}
+	return ""
+}
+
+func (w *world) noticeFixture(name string) string {
+	switch name {
+	case "notice": // for the owner
+		w.id("approval")
+		return w.newest("notices")
+	case "subscription":
+		return url.Values{"endpoint": {w.device.Endpoint}, "p256dh": {w.device.PublicKey}, "auth": {w.device.AuthKey}}.Encode()
+	case "device": // the owner's
+		return w.add("contacts", "/account/notifications/devices", "endpoint", w.device.Endpoint, "p256dh", w.device.PublicKey, "auth", w.device.AuthKey)
+	case "unsubscribeLink":
+		link, err := w.Notify.UnsubscribeURL(w.t.Context(), 1)
+		w.must(err)
+		return path.Base(link)
 	}
 	return ""
 }

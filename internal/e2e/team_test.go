@@ -21,9 +21,11 @@ func startTeam(t *testing.T) team {
 	return startTeamWith(t, claude)
 }
 
-func startTeamWith(t *testing.T, p program) team {
+func startTeamWith(t *testing.T, p program, serverEnv ...string) team {
 	t.Helper()
-	server, machine := startServer(t), newMachine(t)
+	server, machine := newServer(t), newMachine(t)
+	server.env = serverEnv
+	server.start()
 	account := server.setup()
 	machine.connectAs(p, server.url, account.AgentToken)
 	person := startBrowser(t)
