@@ -18,7 +18,6 @@ func TestDoctorFindsEachProgramWell(t *testing.T) {
 		doctor.Env = append(doctor.Env, p.pointAt(machine, server.url)...)
 		doctor.Env = append(doctor.Env, "PATH="+filepath.Dir(machine.client)+":"+os.Getenv("PATH"))
 		printed := run(t, doctor)
-		t.Log(printed)
 		must(t, contains(printed, "refused a forbidden command", ", which Belay is tested with"))
 	})
 }

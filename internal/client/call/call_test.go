@@ -181,3 +181,17 @@ func TestCallsThatCannotBeComparedAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestAFetchOfSeveralAddressesIsJudgedByTheGravest(t *testing.T) {
+	dir, profile := t.TempDir(), guard.BuiltIn(guard.Standard)
+	profile.BlockedDomains = []string{"blocked.example"}
+	fetch := call.Call{
+		Call:     guard.Call{Kind: guard.Fetch, Tool: "web_fetch", Dir: dir, URL: "https://a.example"},
+		MoreURLs: []string{"https://blocked.example", "https://b.example"},
+	}
+	judged := call.Judge(fetch, profile, dir)
+	request := judged.Request(call.Key("key"), "")
+	if judged.Verdict != guard.Deny || request.Grant != nil || request.Command != "https://a.example\nhttps://blocked.example\nhttps://b.example" {
+		t.Errorf("got %s and %+v", judged.Verdict, request)
+	}
+}

@@ -14,6 +14,9 @@ import (
 // would not do: a program that rewrites the file puts its own tables between them.
 const mark = " # belay-agent"
 
+// inPlaceOf follows the mark on a line that replaced a person's, which comes next.
+const inPlaceOf = mark + ", in place of: "
+
 // Setting is one value in a TOML file.
 type Setting struct {
 	// Table is as it stands between the brackets, and Value as after the equals sign.
@@ -56,8 +59,9 @@ func includes(whole, part any) bool {
 }
 
 // TOMLFile is Belay's part in a TOML file. A setting that the file already has
-// stays the person's own, and is not taken out again.
-func TOMLFile(root, name string, settings func() ([]Setting, error)) File {
+// stays the person's own, and is not taken out again. The table own goes
+// whole, since whatever else was set there is of no use alone.
+func TOMLFile(root, name, own string, settings func() ([]Setting, error)) File {
 	return File{
 		Root: root, Name: name,
 		Add: func(text string) (string, error) {
@@ -67,7 +71,12 @@ func TOMLFile(root, name string, settings func() ([]Setting, error)) File {
 			}
 			return withSettings(text, wanted)
 		},
-		Remove: func(text string) (string, error) { return withoutSettings(text), nil },
+		Remove: func(text string) (string, error) {
+			if !strings.Contains(text, mark) {
+				return text, nil
+			}
+			return withoutSettings(markTable(text, own)), nil
+		},
 	}
 }
 
@@ -112,7 +121,7 @@ func set(text string, s Setting) string {
 	}
 	for i := start + 1; i < len(lines) && !isHeader(lines[i]); i++ {
 		if key, _, found := strings.Cut(lines[i], "="); found && strings.Trim(key, " \t\"'") == s.Key {
-			lines[i] = entry
+			lines[i] = s.Key + " = " + s.Value + inPlaceOf + lines[i]
 			return strings.Join(lines, "")
 		}
 	}
@@ -121,13 +130,33 @@ func set(text string, s Setting) string {
 
 func isHeader(line string) bool { return strings.HasPrefix(strings.TrimSpace(line), "[") }
 
+// markTable makes Belay's every line of a table, and of the tables in it.
+func markTable(text, table string) string {
+	var out strings.Builder
+	inside := false
+	for line := range strings.Lines(text) {
+		bare := strings.TrimSpace(line)
+		if isHeader(line) {
+			inside = strings.HasPrefix(bare, "["+table+"]") || strings.HasPrefix(bare, "["+table+".")
+		}
+		if inside && bare != "" && bare[0] != '#' {
+			line = strings.Replace(bare, inPlaceOf, "", 1) + mark + "\n"
+		}
+		out.WriteString(line)
+	}
+	return out.String()
+}
+
 // withoutSettings keeps the header of a table that others have added to.
 func withoutSettings(text string) string {
 	lines := slices.Collect(strings.Lines(text))
 	inUse := false
 	for i := len(lines) - 1; i >= 0; i-- {
 		line := strings.TrimSpace(lines[i])
+		_, theirs, replaced := strings.Cut(lines[i], inPlaceOf)
 		switch ours := strings.HasSuffix(line, mark); {
+		case replaced:
+			lines[i], inUse = theirs, true
 		case ours && isHeader(line) && inUse:
 			lines[i] = strings.Replace(lines[i], mark, "", 1)
 		case ours && isHeader(line) && i > 0 && lines[i-1] == "\n":

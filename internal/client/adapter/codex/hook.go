@@ -52,7 +52,7 @@ func (Program) Parse(text string) (adapter.Event, error) {
 		event.Endings = completed(transcript, longTail, "")
 	case event.Moment != adapter.AfterTool:
 	case payload.Get("tool_name").Str == "Bash":
-		event.Endings = []adapter.Ending{exitOf(transcript, event.CallID)}
+		event.Endings = exitOf(transcript, event.CallID)
 	default: // another tool that fails has no such event
 		event.OwnReply = payload.Get("tool_response").Raw
 		event.Endings = []adapter.Ending{{CallID: event.CallID, Outcome: api.Succeeded}}
@@ -69,15 +69,12 @@ const (
 	longTail  = 4 << 20
 )
 
-// exitOf finds a command's exit code, which only the transcript has. Without one,
-// the command is only known to have been started.
-func exitOf(transcript, callID string) adapter.Ending {
-	for _, tail := range []int64{shortTail, longTail} {
-		if endings := completed(transcript, tail, callID); len(endings) > 0 {
-			return endings[len(endings)-1]
-		}
+// exitOf finds how a command ended, which only the transcript tells.
+func exitOf(transcript, callID string) []adapter.Ending {
+	if endings := completed(transcript, shortTail, callID); len(endings) > 0 {
+		return endings
 	}
-	return adapter.Ending{CallID: callID, Outcome: api.Background}
+	return completed(transcript, longTail, callID)
 }
 
 // completed returns the endings near the end of a transcript: a call's, or all for "".

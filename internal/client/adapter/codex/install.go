@@ -52,8 +52,8 @@ func Home() string {
 // Files implements adapter.Program.
 func (p Program) Files(checkout repo.Repo, client adapter.Client) []config.File {
 	handlers := config.JSONFile(Home(), hooksFile, func(doc *config.JSON) { registration.Add(doc, client) }, registration.Remove)
-	settings := config.TOMLFile(Home(), settingsFile, func() ([]config.Setting, error) {
-		const server = "mcp_servers." + adapter.ServerName
+	const server = "mcp_servers." + adapter.ServerName
+	settings := config.TOMLFile(Home(), settingsFile, server, func() ([]config.Setting, error) {
 		change, err := handlers.Plan(handlers.Add)
 		return append(trust(gjson.Parse(config.Plain(change.After))),
 			noTerminal,

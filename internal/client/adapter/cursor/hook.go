@@ -71,7 +71,7 @@ func (Program) Parse(text string) (adapter.Event, error) {
 		event.Moment = adapter.SessionEnd
 	case "preToolUse":
 		event.Call, err = tools.Translate(tool, event.Dir, input)
-		event.Moment, event.Dir = adapter.BeforeTool, event.Call.Dir
+		event.Moment, event.Dir = adapter.BeforeTool, cmp.Or(rootOf(payload, event.Call.Paths), event.Call.Dir)
 	case "beforeMCPExecution":
 		event.Moment, event.Own, event.Call = adapter.BeforeTool, server == adapter.ServerName, adapter.MCPCall(server, tool, event.Dir, input)
 	case "postToolUse", "afterMCPExecution":
@@ -84,6 +84,17 @@ func (Program) Parse(text string) (adapter.Event, error) {
 		event.Moment, event.Endings = adapter.AfterTool, []adapter.Ending{{CallID: event.CallID, Outcome: api.Failed}}
 	}
 	return event, err
+}
+
+// rootOf returns which of a workspace's folders holds a call's first file, since
+// the connected one need not be the first.
+func rootOf(payload gjson.Result, paths []string) string {
+	for _, root := range payload.Get("workspace_roots").Array() {
+		if len(paths) > 0 && strings.HasPrefix(paths[0], root.Str+"/") {
+			return root.Str
+		}
+	}
+	return ""
 }
 
 func serverOf(payload gjson.Result) string {

@@ -48,6 +48,9 @@ type group struct {
 // Handler returns the entry for a hook.
 func (r Registration) Handler(hook Hook, client adapter.Client) Handler {
 	h := Handler{Type: "command", Command: client.ShellWord() + " " + r.Arguments, Timeout: int64(hook.Timeout / r.TimeUnit)}
+	if hook.Moment == adapter.TurnEnd {
+		h.Command += " || true" // a failure there can send the agent back to work, again and again
+	}
 	if hook.Moment != adapter.BeforeTool {
 		return h
 	}
