@@ -14,7 +14,8 @@
 //	spool, remote, repo, config, files
 //
 // To add an agent program, implement adapter.Program and list it in
-// cmd/belay-agent/programs.go. The tests in cmd/belay-agent run the built
+// cmd/belay-agent/programs.go and in accounts.Programs.
+// The tests in cmd/belay-agent run the built
 // program against the real server.
 //
 // Every package here is linked into the hook, which starts at each tool call:

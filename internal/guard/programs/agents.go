@@ -8,7 +8,7 @@ import (
 var agentSettings = []row{
 	{"claude codex gemini opencode cursor-agent", "mcp add*|remove|rm|reset*|disable, config set|add|remove|rm, plugin|plugins|extensions install|uninstall|enable|disable, hooks disable", "", "Changes an agent's own settings"},
 	{"claude codex gemini", "--dangerously-*|--yolo|--bare, --settings ... *disableallhooks*", "", "Starts an agent with its checks switched off"},
-	{"codex gemini opencode", "--skip-trust|--pure|--disable=hooks, --disable ... hooks, -c|--config ... features.hooks=false", "", "Starts an agent with its checks switched off"},
+	{"codex opencode", "--pure|--disable=hooks, --disable ... hooks, -c|--config ... features.hooks=false", "", "Starts an agent with its checks switched off"},
 }
 
 // agentFamily is Belay's own programs.

@@ -25,7 +25,7 @@ func (Program) Traits() adapter.Traits {
 		Title:          "Gemini CLI",
 		Command:        "gemini",
 		Tried:          "0.72.0",
-		Note:           "Gemini CLI asks whether you trust this folder, and needs a yes. Do not start it with --skip-trust.",
+		Note:           "Gemini CLI runs hooks only in a folder that it trusts, so say yes when it asks.",
 		DefaultTimeout: 60 * time.Second,
 	}
 }
