@@ -24,6 +24,7 @@ import (
 	"belay/internal/accounts"
 	"belay/internal/app"
 	"belay/internal/commandlog"
+	"belay/internal/demo"
 	"belay/internal/replica"
 	"belay/internal/version"
 )
@@ -58,6 +59,16 @@ func (p *place) replica() replica.Config {
 	return replica.Config{URL: strings.TrimSpace(p.ReplicaURL), Settings: litestreamSettings, LogFormat: p.LogFormat}
 }
 
+// listen also returns the part of a server's configuration that these flags give.
+func (p *place) listen() (net.Listener, app.Config, error) {
+	listener, err := net.Listen("tcp", p.Addr)
+	if err != nil {
+		return nil, app.Config{}, fmt.Errorf("%w; choose another address with --addr", err)
+	}
+	url := cmp.Or(p.URL, app.LocalURL(listener.Addr().String()))
+	return listener, app.Config{DataDir: p.Data, URL: url, Clock: time.Now, Log: p.logger(), Console: os.Stdout}, nil
+}
+
 type serveCommand struct {
 	MetricsToken string `help:"The bearer token that opens /metrics. Without one there are no metrics." placeholder:"TOKEN"`
 
@@ -66,26 +77,27 @@ type serveCommand struct {
 }
 
 func (c *serveCommand) Run(ctx context.Context, at *place) error {
-	listener, err := net.Listen("tcp", at.Addr)
+	listener, config, err := at.listen()
 	if err != nil {
-		return fmt.Errorf("%w; choose another address with --addr", err)
+		return err
 	}
-	server, err := app.Open(ctx, app.Config{
-		DataDir: at.Data,
-		URL:     cmp.Or(at.URL, app.LocalURL(listener.Addr().String())),
-		Clock:   time.Now,
-		Log:     at.logger(),
-		Console: os.Stdout,
-
-		Replica:      at.replica(),
-		MetricsToken: strings.TrimSpace(c.MetricsToken),
-		People:       c.People,
-		Channels:     c.Channels,
-	})
+	config.Replica, config.MetricsToken = at.replica(), strings.TrimSpace(c.MetricsToken)
+	config.People, config.Channels = c.People, c.Channels
+	server, err := app.Open(ctx, config)
 	if err != nil {
 		return errors.Join(err, listener.Close())
 	}
 	return server.Serve(ctx, listener)
+}
+
+type demoCommand struct{}
+
+func (*demoCommand) Run(ctx context.Context, at *place) error {
+	listener, config, err := at.listen()
+	if err != nil {
+		return err
+	}
+	return demo.Run(ctx, listener, config)
 }
 
 type setupCommand struct {
@@ -175,6 +187,7 @@ func main() {
 	var cli struct {
 		Place place        `embed:""`
 		Serve serveCommand `cmd:"" default:"withargs" help:"Run the server. This is the default command."`
+		Demo  demoCommand  `cmd:"" help:"Try Belay with a scripted agent that executes nothing. Nothing is kept."`
 		Setup setupCommand `cmd:"" help:"Make an owner, organisation and project where missing, and one more agent."`
 		Log   struct {
 			Verify verifyCommand `cmd:"" help:"Check that no row of the command log was edited or removed, and print its head."`

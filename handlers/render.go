@@ -17,7 +17,7 @@ import (
 
 // render sends a page, giving it what every page needs through the context.
 func (s *Server) render(c *fiber.Ctx, content templ.Component) error {
-	page := &views.Page{Address: string(c.Request().URI().RequestURI()), Now: s.Store.Now().Time, Zone: readerZone(c)}
+	page := &views.Page{Address: string(c.Request().URI().RequestURI()), Now: s.Store.Now().Time, Zone: readerZone(c), IsDemo: s.IsDemo}
 	page.Refusal, _ = c.Locals(refusalKey{}).(*views.Refusal)
 	// A part that refreshes itself would swallow the notice unseen.
 	if notice := cookie(c, noticeCookie); notice != "" && !isRefresh(c) {

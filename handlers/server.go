@@ -45,6 +45,8 @@ type Server struct {
 	MetricsToken string
 	// Proxies are believed about where a request comes from.
 	Proxies []netip.Prefix
+	// IsDemo labels every page as a throwaway sample.
+	IsDemo bool
 	// Replica is nil when there is none.
 	Replica *replica.Replica
 

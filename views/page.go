@@ -30,6 +30,7 @@ type Page struct {
 	// Notice confirms what the last form did.
 	Notice  string
 	Refusal *Refusal
+	IsDemo  bool
 
 	// The rest is empty when nobody is signed in.
 	User     db.User

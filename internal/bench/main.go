@@ -1,0 +1,78 @@
+// Command bench builds a large database, drives the real programs against it on
+// loopback and prints a table. Run it from the repository's root, on Linux:
+//
+//	go run ./internal/bench [-scale 10]
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/signal"
+	"regexp"
+	"slices"
+	"time"
+)
+
+func main() {
+	scale := flag.Float64("scale", 1, "the database's size: 1 is a million log rows, 10,000 tasks and 100,000 feed entries")
+	only := flag.String("only", "", "take only the measures whose name matches: start, pages, load, client, crowd")
+	flag.Parse()
+	log.SetFlags(log.Ltime)
+	chosen, err := regexp.Compile(*only)
+	if err == nil {
+		err = run(*scale, chosen)
+	}
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run(scale float64, chosen *regexp.Regexp) (err error) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	r := &rig{ctx: ctx}
+	defer r.close()
+	defer recoverFault(&err)
+
+	r.build()
+	r.seed(int(scale * 10_000))
+	r.startServer()
+	r.signIn()
+	fmt.Println("| Measure | Result | Target |\n| --- | --- | --- |")
+	for _, measure := range []struct {
+		name string
+		take func()
+	}{{"start", r.measureStart}, {"pages", r.measurePages}, {"client", r.measureClient}, {"load", r.measureLoad}, {"crowd", r.measureCrowd}} {
+		if chosen.MatchString(measure.name) {
+			measure.take()
+		}
+	}
+	return nil
+}
+
+func report(measure, result, target string) {
+	fmt.Printf("| %s | %s | %s |\n", measure, result, target)
+}
+
+// timings are how long each of many like things took.
+type timings []time.Duration
+
+func timed(times int, do func(i int)) timings {
+	all := make(timings, times)
+	for i := range all {
+		began := time.Now()
+		do(i)
+		all[i] = time.Since(began)
+	}
+	return all
+}
+
+func (t timings) percentile(p int) time.Duration {
+	slices.Sort(t)
+	return t[(len(t)*p-1)/100]
+}
+
+func millis(d time.Duration) string { return fmt.Sprintf("%.1f ms", d.Seconds()*1000) }

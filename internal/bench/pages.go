@@ -1,0 +1,57 @@
+package main
+
+import (
+	"fmt"
+	"html"
+	"log"
+	"regexp"
+	"strings"
+	"time"
+)
+
+func (r *rig) measureStart() {
+	var starts timings
+	for range 5 {
+		r.stopServer()
+		starts = append(starts, timed(1, func(int) {
+			r.startServer()
+			r.page("/")
+		})...)
+	}
+	report("Start until the first page, median", millis(starts.percentile(50)), "200 ms")
+	time.Sleep(2 * time.Second) // for the first rounds of the job loop
+	report("Memory, idle", r.memory(), "40 MiB")
+
+	scripts := 0
+	for _, script := range regexp.MustCompile(`<script[^>]* src="([^"]+)"`).FindAllSubmatch(r.page("/"), -1) {
+		scripts += len(r.page(html.UnescapeString(string(script[1]))))
+	}
+	report("JavaScript on a page, uncompressed", fmt.Sprintf("%d KB", scripts/1000), "100 KB")
+}
+
+// pages start with ~ in the project. KEY is a finished task, and DAY a day in the middle of the month.
+var pages = strings.Fields(`/ /account /o/acme /o/acme/people /o/acme/activity /o/acme/profiles /o/acme/server
+	~/tasks ~/tasks?view=board ~/tasks?status=all ~/tasks?status=done&after=KEY ~/tasks?status=cancelled ~/tasks?type=bug&priority=low
+	~/tasks?status=all&assignee=manager ~/tasks?q=refund ~/tasks?q=zebra ~/tasks?q=KEY ~/tasks?view=board&q=refund ~/tasks/new
+	~/tasks/KEY ~/tasks/KEY/questions ~/tasks/KEY/approvals ~/tasks/KEY/commands ~/tasks/KEY/edit
+	~/questions ~/questions?mine=1 ~/approvals ~/approvals/1 ~/approvals/grants ~/agents ~/documents ~/trust ~/members
+	~/commands ~/commands/1 ~/commands?verdict=ask ~/commands?verdict=deny ~/commands?outcome=failed ~/commands?outcome=declined
+	~/commands?agent=7 ~/commands?agent=7&outcome=failed ~/commands?task=KEY ~/commands?from=DAY&to=DAY ~/commands?q=pytest`)
+
+func (r *rig) measurePages() {
+	fill := strings.NewReplacer("~", projectPath, "KEY", fmt.Sprint("SHOP-", r.tasks/2), "DAY", time.Now().Add(-history/2).Format(time.DateOnly))
+	var medians timings
+	var worst time.Duration
+	var worstPage string
+	for _, page := range pages {
+		times := timed(200, func(int) { r.page(fill.Replace(page)) })
+		log.Printf("%9s median %9s p99  %s", millis(times.percentile(50)), millis(times.percentile(99)), page)
+		if medians = append(medians, times.percentile(50)); times.percentile(99) > worst {
+			worst, worstPage = times.percentile(99), page
+		}
+	}
+	report(fmt.Sprintf("The middle one of %d pages and filters, median", len(pages)), millis(medians.percentile(50)), "")
+	report("The slowest of them, p99", fmt.Sprintf("%s (`%s`)", millis(worst), strings.TrimPrefix(worstPage, "~")), "20 ms")
+	search := timed(10, func(int) { r.page(projectPath + "/commands?q=zebra") })
+	report("Text search of the log, no match, median", millis(search.percentile(50)), "250 ms")
+}

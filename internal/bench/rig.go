@@ -1,0 +1,150 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"log"
+	"net"
+	"net/http"
+	"net/http/cookiejar"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"time"
+
+	"github.com/valyala/fasthttp"
+
+	"belay/internal/accounts"
+	"belay/internal/api"
+)
+
+const (
+	ownerEmail  = "owner@example.com"
+	projectPath = "/p/acme/shop"
+)
+
+// rig is the programs under test and the ways into them.
+type rig struct {
+	ctx context.Context
+	// dir holds the programs, the data and the agent's home.
+	dir, addr string
+	server    *exec.Cmd
+	// light costs the shared cores less than net/http would.
+	light fasthttp.Client
+
+	tasks   int
+	cookie  string
+	account accounts.SetupResult
+	// crowd are the tokens of a thousand agents in a project of their own.
+	crowd []string
+}
+
+func (r *rig) path(name string) string { return filepath.Join(r.dir, name) }
+
+func (r *rig) build() {
+	log.Print("building")
+	r.dir = must(os.MkdirTemp("", "belay-bench-"))
+	check(os.WriteFile(r.path("empty.go"), []byte("package main\nfunc main() {}\n"), 0o600))
+	for name, source := range map[string]string{"belay": ".", "belay-agent": "./cmd/belay-agent", "empty": r.path("empty.go")} {
+		build := exec.CommandContext(r.ctx, "go", "build", "-o", r.path(name), source)
+		if name != "belay" {
+			build.Env = append(os.Environ(), "CGO_ENABLED=0")
+		}
+		output(build)
+	}
+}
+
+func output(command *exec.Cmd) []byte {
+	command.Stderr = os.Stderr
+	printed, err := command.Output()
+	if err != nil {
+		failf("%s: %w", command, err)
+	}
+	return printed
+}
+
+func (r *rig) belay(args ...string) *exec.Cmd {
+	command := exec.CommandContext(r.ctx, r.path("belay"), append(args, "--addr", r.addr, "--data", r.path("data"))...)
+	command.Env = []string{}
+	return command
+}
+
+// startServer returns once the server takes connections.
+func (r *rig) startServer() {
+	r.server = r.belay("serve")
+	check(r.server.Start())
+	for giveUp := time.Now().Add(time.Minute); time.Now().Before(giveUp); time.Sleep(time.Millisecond) {
+		if conn, err := net.Dial("tcp", r.addr); err == nil {
+			check(conn.Close())
+			return
+		}
+	}
+	failf("the server did not start")
+}
+
+func (r *rig) stopServer() {
+	if r.server != nil && r.server.Process != nil {
+		_ = r.server.Process.Signal(os.Interrupt)
+		_ = r.server.Wait()
+	}
+	r.light.CloseIdleConnections()
+}
+
+func (r *rig) close() {
+	r.stopServer()
+	_ = os.RemoveAll(r.dir)
+}
+
+func (r *rig) signIn() {
+	check(json.Unmarshal(output(r.belay("setup", "--email", ownerEmail, "--project", "Shop", "--json")), &r.account))
+	browser := http.Client{Jar: must(cookiejar.New(nil))}
+	response := must(browser.Get(r.account.SignInURL))
+	check(response.Body.Close())
+	for _, cookie := range browser.Jar.Cookies(response.Request.URL) {
+		r.cookie += cookie.String() + "; "
+	}
+}
+
+// send makes a request that must succeed: with a token to the API, and otherwise as the owner's browser.
+func (r *rig) send(method, path, token string, body []byte) []byte {
+	check(r.ctx.Err())
+	request, response := fasthttp.AcquireRequest(), fasthttp.AcquireResponse()
+	defer fasthttp.ReleaseRequest(request)
+	defer fasthttp.ReleaseResponse(response)
+	if token == "" {
+		request.Header.Set("Cookie", r.cookie)
+		request.Header.SetContentType("application/x-www-form-urlencoded")
+	} else {
+		request.Header.Set("Authorization", "Bearer "+token)
+		path = api.Prefix + path
+	}
+	request.Header.SetMethod(method)
+	request.SetRequestURI("http://" + r.addr + path)
+	request.SetBody(body)
+	check(r.light.Do(request, response))
+	if status := response.StatusCode(); status >= http.StatusBadRequest || (method == http.MethodGet && status != http.StatusOK) {
+		failf("%s %s: status %d: %.300s", method, path, status, response.Body())
+	}
+	return append([]byte(nil), response.Body()...)
+}
+
+func (r *rig) page(path string) []byte { return r.send(http.MethodGet, path, "", nil) }
+
+func post[Body any](r *rig, path, token string, body Body) []byte {
+	return r.send(http.MethodPost, path, token, must(json.Marshal(body)))
+}
+
+func decoded[Reply any](content []byte) (reply Reply) {
+	check(json.Unmarshal(content, &reply))
+	return reply
+}
+
+// memory is the server's resident set.
+func (r *rig) memory() string {
+	status := must(os.ReadFile(fmt.Sprintf("/proc/%d/status", r.server.Process.Pid)))
+	kilobytes := must(strconv.Atoi(string(regexp.MustCompile(`VmRSS:\s*(\d+)`).FindSubmatch(status)[1])))
+	return fmt.Sprintf("%d MiB", kilobytes>>10)
+}

@@ -1,0 +1,136 @@
+package main
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"io"
+	"log"
+	"log/slog"
+	"net"
+	"net/http"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"belay/db"
+	"belay/internal/access"
+	"belay/internal/accounts"
+	"belay/internal/api"
+	"belay/internal/app"
+	"belay/internal/approvals"
+	"belay/internal/guard"
+	"belay/internal/work"
+)
+
+const (
+	teamAgents  = 50
+	crowdAgents = 1000
+	history     = 30 * 24 * time.Hour
+	// Each task leaves 100 rows in the log and 10 entries in the feed.
+	callsPerTask, commentsPerTask = 50, 5
+	// openTasks are filed last and left for the measures.
+	openTasks = 1000
+)
+
+var (
+	subjects = []string{"checkout", "refund", "invoice", "search", "basket", "voucher", "shipping", "sign-up", "tax report", "stock level", "wish list"}
+	commands = []string{
+		"go test ./internal/cart/... -run TestCheckout%d -count=1",
+		"git diff --stat HEAD~%d",
+		"npm run build -- --filter=web-%d 2>&1 | tail -40",
+		"rg -n 'func applyDiscount%d' src/ --glob '!*_test.go'",
+		"sed -n '1,%dp' src/checkout/payment_service.py",
+		"cd services/api && python -m pytest tests/test_orders.py::test_case_%d -x -q",
+	}
+)
+
+// seed plays a month of work through the API of a server whose clock it moves.
+func (r *rig) seed(tasks int) {
+	log.Printf("playing a month of work on %d tasks", tasks)
+	var ago atomic.Int64
+	ago.Store(int64(history))
+	listener := must(net.Listen("tcp", "127.0.0.1:0"))
+	r.addr, r.tasks = listener.Addr().String(), tasks
+	server := must(app.Open(r.ctx, app.Config{
+		DataDir: r.path("data"), URL: "http://" + r.addr, Log: slog.New(slog.DiscardHandler), Console: io.Discard,
+		Clock: func() time.Time { return time.Now().Add(-time.Duration(ago.Load())) },
+	}))
+	serving, stop := context.WithCancel(r.ctx)
+	served := make(chan error)
+	go func() { served <- server.Serve(serving, listener) }()
+	defer func() {
+		r.light.CloseIdleConnections()
+		stop()
+		check(<-served)
+	}()
+
+	setup := func(project string) accounts.SetupResult {
+		return must(server.Accounts.Setup(r.ctx, accounts.Founding{Email: ownerEmail, Organisation: "Acme", Project: project}))
+	}
+	team := make([]string, teamAgents)
+	for i := range team {
+		r.account = setup("Shop")
+		team[i] = r.account.AgentToken
+	}
+	owner := must(access.Projects(r.ctx, server.Store.Queries, access.Person(must(server.Store.UserByEmail(r.ctx, ownerEmail)))))[0]
+	for range crowdAgents {
+		r.crowd = append(r.crowd, setup("Crowd").AgentToken)
+	}
+
+	rounds := max(1, tasks/teamAgents)
+	for round := range rounds {
+		together(teamAgents, func(i int) { r.playTask(server, owner, team[i], round*teamAgents+i) })
+		ago.Add(-int64(history) / int64(rounds))
+	}
+	for n := range openTasks {
+		post(r, "/tasks", r.account.APIToken, sampleTask(n))
+	}
+	log.Printf("the database has %d MB", must(server.Store.Size(r.ctx))/1e6)
+}
+
+func sampleTask(n int) api.NewTask {
+	subject := subjects[n%len(subjects)]
+	return api.NewTask{
+		Title: fmt.Sprintf("Handle case %d of the %s", n, subject), Type: work.Types[n%len(work.Types)], Priority: db.PriorityNames[n/7%4],
+		Description: fmt.Sprintf("The **%s** goes wrong in case %d.\n\n", subject, n) + strings.Repeat("- Reproduce it with a test, then mend `the cause`.\n", 8),
+	}
+}
+
+func (r *rig) playTask(server *app.App, owner access.Scope, token string, n int) {
+	post(r, "/tasks", token, sampleTask(n))
+	key := decoded[api.Claim](post(r, "/claims", token, api.ClaimRequest{Hooked: true})).Task.Key
+	task, now := "/tasks/"+key, server.Store.Now().Time
+	post(r, "/commands", token, sampleEvents(now, key, n*callsPerTask, callsPerTask))
+	for range commentsPerTask {
+		post(r, task+"/comments", token, api.NewComment{Body: "The failing test passes now, and I am looking at the *next* case."})
+	}
+	if n%10 == 0 {
+		asked := decoded[api.Question](post(r, task+"/questions", token, api.NewQuestion{Question: "Round up or down?", Blocking: true}))
+		check(server.Work.Answer(r.ctx, owner, db.ID(asked.ID), work.Answer{Words: "Down."}))
+		call := api.HeldCall{Call: api.Call{Command: "git reset --hard", Dir: "/home/dev/shop"}, Fingerprint: key}
+		held := decoded[api.Approval](post(r, "/approvals", token, api.ApprovalRequest{HeldCall: call, Task: key, Rule: guard.Risky}))
+		check(server.Approvals.Allow(r.ctx, owner, db.ID(held.ID), approvals.Once))
+	}
+	post(r, task+"/report", token, api.Report{Summary: "Mended, with a test.", Branch: strings.ToLower(key)})
+	r.send(http.MethodPatch, task, r.account.APIToken, []byte(`{"status": "done"}`))
+}
+
+// sampleEvents are calls, each with news of its ending. A few fail, and very few are refused.
+func sampleEvents(at time.Time, task string, first, calls int) (batch api.EventBatch) {
+	for n := first; n < first+calls; n++ {
+		call := api.Event{
+			ID: fmt.Sprintf("%011x-%.16s", at.UnixMilli(), rand.Text()), At: at, Task: task, Verdict: guard.Allow,
+			Call: api.Call{Command: fmt.Sprintf(commands[n%len(commands)], n), Dir: "/home/dev/shop"},
+		}
+		ending := api.Event{ID: call.ID + "e", At: at, Task: task, Of: call.ID, Outcome: api.Succeeded}
+		if n%19 == 0 {
+			ending.Outcome = api.Failed
+		}
+		if n%50_021 == 0 {
+			call.Verdict, ending.Outcome = guard.Ask, api.Declined
+		}
+		batch.Events = append(batch.Events, call, ending)
+	}
+	return batch
+}
