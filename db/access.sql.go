@@ -34,7 +34,7 @@ func (q *Queries) OrgAccess(ctx context.Context, slug string, userID ID) (OrgAcc
 }
 
 const projectAccess = `-- name: ProjectAccess :one
-SELECT projects.id, projects.org_id, projects.prefix, projects.name, projects.level, projects.approval_minutes, projects.is_expiry_allowing, projects.created_at, orgs.slug AS org_slug, orgs.name AS org_name, project_rights.is_admin, project_rights.is_manager
+SELECT projects.id, projects.org_id, projects.prefix, projects.name, projects.level, projects.approval_minutes, projects.is_expiry_allowing, projects.created_at, projects.is_switch_free, orgs.slug AS org_slug, orgs.name AS org_name, project_rights.is_admin, project_rights.is_manager
 FROM project_rights
 JOIN projects ON projects.id = project_rights.project_id
 JOIN orgs ON orgs.id = projects.org_id
@@ -61,6 +61,7 @@ func (q *Queries) ProjectAccess(ctx context.Context, projectID ID, userID ID) (P
 		&i.Project.ApprovalMinutes,
 		&i.Project.IsExpiryAllowing,
 		&i.Project.CreatedAt,
+		&i.Project.IsSwitchFree,
 		&i.OrgSlug,
 		&i.OrgName,
 		&i.IsAdmin,
@@ -123,7 +124,7 @@ func (q *Queries) VisibleOrgs(ctx context.Context, userID ID) ([]VisibleOrgsRow,
 }
 
 const visibleProjects = `-- name: VisibleProjects :many
-SELECT projects.id, projects.org_id, projects.prefix, projects.name, projects.level, projects.approval_minutes, projects.is_expiry_allowing, projects.created_at, orgs.slug AS org_slug, orgs.name AS org_name, project_rights.is_admin, project_rights.is_manager
+SELECT projects.id, projects.org_id, projects.prefix, projects.name, projects.level, projects.approval_minutes, projects.is_expiry_allowing, projects.created_at, projects.is_switch_free, orgs.slug AS org_slug, orgs.name AS org_name, project_rights.is_admin, project_rights.is_manager
 FROM project_rights
 JOIN projects ON projects.id = project_rights.project_id
 JOIN orgs ON orgs.id = projects.org_id
@@ -157,6 +158,7 @@ func (q *Queries) VisibleProjects(ctx context.Context, userID ID) ([]VisibleProj
 			&i.Project.ApprovalMinutes,
 			&i.Project.IsExpiryAllowing,
 			&i.Project.CreatedAt,
+			&i.Project.IsSwitchFree,
 			&i.OrgSlug,
 			&i.OrgName,
 			&i.IsAdmin,

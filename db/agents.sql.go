@@ -145,7 +145,7 @@ func (q *Queries) ProjectAgentTasks(ctx context.Context, projectID ID) ([]Projec
 
 const projectAgents = `-- name: ProjectAgents :many
 SELECT agents.id, agents.owner_id, agents.name, agents.program, agents.version, agents.is_hook_silent, users.name AS owner,
-       tokens.id AS token_id, tokens.seen_at
+       agents.is_paused, agents.is_assigned_only, agents.resumes_at, tokens.id AS token_id, tokens.seen_at
 FROM agents
 JOIN users ON users.id = agents.owner_id
 LEFT JOIN tokens ON tokens.agent_id = agents.id AND tokens.revoked_at IS NULL
@@ -154,15 +154,18 @@ ORDER BY agents.id
 `
 
 type ProjectAgentsRow struct {
-	ID           ID
-	OwnerID      ID
-	Name         string
-	Program      string
-	Version      string
-	IsHookSilent bool
-	Owner        string
-	TokenID      ID
-	SeenAt       Time
+	ID             ID
+	OwnerID        ID
+	Name           string
+	Program        string
+	Version        string
+	IsHookSilent   bool
+	Owner          string
+	IsPaused       bool
+	IsAssignedOnly bool
+	ResumesAt      Time
+	TokenID        ID
+	SeenAt         Time
 }
 
 func (q *Queries) ProjectAgents(ctx context.Context, projectID ID) ([]ProjectAgentsRow, error) {
@@ -182,6 +185,9 @@ func (q *Queries) ProjectAgents(ctx context.Context, projectID ID) ([]ProjectAge
 			&i.Version,
 			&i.IsHookSilent,
 			&i.Owner,
+			&i.IsPaused,
+			&i.IsAssignedOnly,
+			&i.ResumesAt,
 			&i.TokenID,
 			&i.SeenAt,
 		); err != nil {

@@ -72,7 +72,7 @@ func (q *Queries) FailedAttempts(ctx context.Context, taskID ID) (int64, error) 
 }
 
 const lastClaimOfConversation = `-- name: LastClaimOfConversation :one
-SELECT id, task_id, agent_id, conversation, ending, is_failed, started_at, ends_at FROM claims WHERE task_id = ? AND agent_id = ? AND conversation = ? ORDER BY id DESC LIMIT 1
+SELECT id, task_id, agent_id, conversation, ending, is_failed, started_at, ends_at, approval_id FROM claims WHERE task_id = ? AND agent_id = ? AND conversation = ? ORDER BY id DESC LIMIT 1
 `
 
 func (q *Queries) LastClaimOfConversation(ctx context.Context, taskID ID, agentID ID, conversation string) (Claim, error) {
@@ -87,12 +87,13 @@ func (q *Queries) LastClaimOfConversation(ctx context.Context, taskID ID, agentI
 		&i.IsFailed,
 		&i.StartedAt,
 		&i.EndsAt,
+		&i.ApprovalID,
 	)
 	return i, err
 }
 
 const lastClaimOfTask = `-- name: LastClaimOfTask :one
-SELECT id, task_id, agent_id, conversation, ending, is_failed, started_at, ends_at FROM claims WHERE task_id = ? ORDER BY id DESC LIMIT 1
+SELECT id, task_id, agent_id, conversation, ending, is_failed, started_at, ends_at, approval_id FROM claims WHERE task_id = ? ORDER BY id DESC LIMIT 1
 `
 
 func (q *Queries) LastClaimOfTask(ctx context.Context, taskID ID) (Claim, error) {
@@ -107,12 +108,13 @@ func (q *Queries) LastClaimOfTask(ctx context.Context, taskID ID) (Claim, error)
 		&i.IsFailed,
 		&i.StartedAt,
 		&i.EndsAt,
+		&i.ApprovalID,
 	)
 	return i, err
 }
 
 const liveClaimOfConversation = `-- name: LiveClaimOfConversation :one
-SELECT id, task_id, agent_id, conversation, ending, is_failed, started_at, ends_at FROM claims WHERE agent_id = ? AND conversation = ? AND conversation != '' AND ending = ''
+SELECT id, task_id, agent_id, conversation, ending, is_failed, started_at, ends_at, approval_id FROM claims WHERE agent_id = ? AND conversation = ? AND conversation != '' AND ending = ''
 `
 
 func (q *Queries) LiveClaimOfConversation(ctx context.Context, agentID ID, conversation string) (Claim, error) {
@@ -127,12 +129,13 @@ func (q *Queries) LiveClaimOfConversation(ctx context.Context, agentID ID, conve
 		&i.IsFailed,
 		&i.StartedAt,
 		&i.EndsAt,
+		&i.ApprovalID,
 	)
 	return i, err
 }
 
 const liveClaimOfTask = `-- name: LiveClaimOfTask :one
-SELECT id, task_id, agent_id, conversation, ending, is_failed, started_at, ends_at FROM claims WHERE task_id = ? AND ending = ''
+SELECT id, task_id, agent_id, conversation, ending, is_failed, started_at, ends_at, approval_id FROM claims WHERE task_id = ? AND ending = ''
 `
 
 func (q *Queries) LiveClaimOfTask(ctx context.Context, taskID ID) (Claim, error) {
@@ -147,12 +150,13 @@ func (q *Queries) LiveClaimOfTask(ctx context.Context, taskID ID) (Claim, error)
 		&i.IsFailed,
 		&i.StartedAt,
 		&i.EndsAt,
+		&i.ApprovalID,
 	)
 	return i, err
 }
 
 const liveClaimsOfAgent = `-- name: LiveClaimsOfAgent :many
-SELECT id, task_id, agent_id, conversation, ending, is_failed, started_at, ends_at FROM claims WHERE agent_id = ? AND ending = ''
+SELECT id, task_id, agent_id, conversation, ending, is_failed, started_at, ends_at, approval_id FROM claims WHERE agent_id = ? AND ending = ''
 `
 
 func (q *Queries) LiveClaimsOfAgent(ctx context.Context, agentID ID) ([]Claim, error) {
@@ -173,6 +177,7 @@ func (q *Queries) LiveClaimsOfAgent(ctx context.Context, agentID ID) ([]Claim, e
 			&i.IsFailed,
 			&i.StartedAt,
 			&i.EndsAt,
+			&i.ApprovalID,
 		); err != nil {
 			return nil, err
 		}
@@ -188,30 +193,31 @@ func (q *Queries) LiveClaimsOfAgent(ctx context.Context, agentID ID) ([]Claim, e
 }
 
 const nextReadyTasks = `-- name: NextReadyTasks :many
-SELECT tasks.id, tasks.project_id, tasks.number, tasks.status, tasks.priority, tasks.type, tasks.role_id, tasks.assignee_id, tasks.agent_id, tasks.is_rework, tasks.is_external, tasks.version, tasks.created_at, tasks.updated_at, tasks.title, tasks.blocked_reason, tasks.branch, tasks.pull_request, tasks.description FROM tasks
+SELECT tasks.id, tasks.project_id, tasks.number, tasks.status, tasks.priority, tasks.type, tasks.role_id, tasks.assignee_id, tasks.agent_id, tasks.is_rework, tasks.is_external, tasks.version, tasks.created_at, tasks.updated_at, tasks.title, tasks.blocked_reason, tasks.branch, tasks.pull_request, tasks.description, tasks.is_read_only, tasks.folders FROM tasks
 WHERE tasks.project_id = ?1 AND tasks.status = 'queued' AND tasks.is_rework = ?2
-  AND (tasks.assignee_id IS NULL OR tasks.assignee_id = ?3)
+  AND (tasks.assignee_id = ?3 OR (tasks.assignee_id IS NULL AND NOT CAST(?4 AS BOOLEAN)))
   AND (tasks.role_id IS NULL OR EXISTS (
-      SELECT 1 FROM agent_roles WHERE agent_roles.agent_id = ?4 AND agent_roles.role_id = tasks.role_id))
+      SELECT 1 FROM agent_roles WHERE agent_roles.agent_id = ?5 AND agent_roles.role_id = tasks.role_id))
   AND NOT EXISTS (
       SELECT 1 FROM blockers JOIN tasks AS blocker ON blocker.id = blockers.blocker_id
       WHERE blockers.task_id = tasks.id AND blocker.status NOT IN ('done', 'cancelled'))
   -- A conversation is not handed what it has just given back.
   AND NOT EXISTS (
       SELECT 1 FROM claims
-      WHERE claims.task_id = tasks.id AND claims.agent_id = ?4 AND claims.conversation = ?5
+      WHERE claims.task_id = tasks.id AND claims.agent_id = ?5 AND claims.conversation = ?6
         AND claims.conversation != '' AND claims.ending = 'released' AND claims.is_failed)
 ORDER BY tasks.priority, tasks.number
-LIMIT ?6
+LIMIT ?7
 `
 
 type NextReadyTasksParams struct {
-	ProjectID    ID
-	IsRework     bool
-	OwnerID      ID
-	AgentID      ID
-	Conversation string
-	Most         int64
+	ProjectID      ID
+	IsRework       bool
+	OwnerID        ID
+	IsAssignedOnly bool
+	AgentID        ID
+	Conversation   string
+	Most           int64
 }
 
 // The most urgent tasks, fresh ones or rework, that a conversation may take.
@@ -220,6 +226,7 @@ func (q *Queries) NextReadyTasks(ctx context.Context, arg NextReadyTasksParams) 
 		arg.ProjectID,
 		arg.IsRework,
 		arg.OwnerID,
+		arg.IsAssignedOnly,
 		arg.AgentID,
 		arg.Conversation,
 		arg.Most,
@@ -251,6 +258,8 @@ func (q *Queries) NextReadyTasks(ctx context.Context, arg NextReadyTasksParams) 
 			&i.Branch,
 			&i.PullRequest,
 			&i.Description,
+			&i.IsReadOnly,
+			&i.Folders,
 		); err != nil {
 			return nil, err
 		}
@@ -266,7 +275,7 @@ func (q *Queries) NextReadyTasks(ctx context.Context, arg NextReadyTasksParams) 
 }
 
 const overdueClaims = `-- name: OverdueClaims :many
-SELECT id, task_id, agent_id, conversation, ending, is_failed, started_at, ends_at FROM claims WHERE ending = '' AND ends_at <= ?
+SELECT id, task_id, agent_id, conversation, ending, is_failed, started_at, ends_at, approval_id FROM claims WHERE ending = '' AND ends_at <= ?
 `
 
 func (q *Queries) OverdueClaims(ctx context.Context, endsAt Time) ([]Claim, error) {
@@ -287,6 +296,7 @@ func (q *Queries) OverdueClaims(ctx context.Context, endsAt Time) ([]Claim, erro
 			&i.IsFailed,
 			&i.StartedAt,
 			&i.EndsAt,
+			&i.ApprovalID,
 		); err != nil {
 			return nil, err
 		}

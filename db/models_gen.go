@@ -53,6 +53,7 @@ type Claim struct {
 	IsFailed     bool
 	StartedAt    Time
 	EndsAt       Time
+	ApprovalID   ID
 }
 
 type CommandLog struct {
@@ -246,6 +247,7 @@ type Project struct {
 	ApprovalMinutes  int64
 	IsExpiryAllowing bool
 	CreatedAt        Time
+	IsSwitchFree     bool
 }
 
 type QuestionRow struct {
@@ -309,6 +311,8 @@ type Task struct {
 	Branch        string
 	PullRequest   string
 	Description   string
+	IsReadOnly    bool
+	Folders       string
 }
 
 type TaskRow struct {

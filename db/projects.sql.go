@@ -19,7 +19,7 @@ func (q *Queries) AddProjectMember(ctx context.Context, projectID ID, userID ID)
 }
 
 const createProject = `-- name: CreateProject :one
-INSERT INTO projects (org_id, prefix, name, level, created_at) VALUES (?, ?, ?, ?, ?) RETURNING id, org_id, prefix, name, level, approval_minutes, is_expiry_allowing, created_at
+INSERT INTO projects (org_id, prefix, name, level, created_at) VALUES (?, ?, ?, ?, ?) RETURNING id, org_id, prefix, name, level, approval_minutes, is_expiry_allowing, created_at, is_switch_free
 `
 
 type CreateProjectParams struct {
@@ -48,6 +48,7 @@ func (q *Queries) CreateProject(ctx context.Context, arg CreateProjectParams) (P
 		&i.ApprovalMinutes,
 		&i.IsExpiryAllowing,
 		&i.CreatedAt,
+		&i.IsSwitchFree,
 	)
 	return i, err
 }
@@ -82,7 +83,7 @@ func (q *Queries) GiveRole(ctx context.Context, projectID ID, userID ID, roleID 
 }
 
 const orgProjects = `-- name: OrgProjects :many
-SELECT id, org_id, prefix, name, level, approval_minutes, is_expiry_allowing, created_at FROM projects WHERE org_id = ? ORDER BY name
+SELECT id, org_id, prefix, name, level, approval_minutes, is_expiry_allowing, created_at, is_switch_free FROM projects WHERE org_id = ? ORDER BY name
 `
 
 func (q *Queries) OrgProjects(ctx context.Context, orgID ID) ([]Project, error) {
@@ -103,6 +104,7 @@ func (q *Queries) OrgProjects(ctx context.Context, orgID ID) ([]Project, error) 
 			&i.ApprovalMinutes,
 			&i.IsExpiryAllowing,
 			&i.CreatedAt,
+			&i.IsSwitchFree,
 		); err != nil {
 			return nil, err
 		}

@@ -124,7 +124,7 @@ func (q *Queries) ClearBlockers(ctx context.Context, taskID ID) error {
 
 const createTask = `-- name: CreateTask :one
 INSERT INTO tasks (project_id, number, status, priority, type, role_id, assignee_id, is_external, created_at, updated_at, title, description)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id, project_id, number, status, priority, type, role_id, assignee_id, agent_id, is_rework, is_external, version, created_at, updated_at, title, blocked_reason, branch, pull_request, description
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id, project_id, number, status, priority, type, role_id, assignee_id, agent_id, is_rework, is_external, version, created_at, updated_at, title, blocked_reason, branch, pull_request, description, is_read_only, folders
 `
 
 type CreateTaskParams struct {
@@ -178,6 +178,8 @@ func (q *Queries) CreateTask(ctx context.Context, arg CreateTaskParams) (Task, e
 		&i.Branch,
 		&i.PullRequest,
 		&i.Description,
+		&i.IsReadOnly,
+		&i.Folders,
 	)
 	return i, err
 }
@@ -330,7 +332,7 @@ func (q *Queries) SetTaskText(ctx context.Context, arg SetTaskTextParams) error 
 }
 
 const takers = `-- name: Takers :many
-SELECT DISTINCT agents.owner_id, agent_roles.role_id
+SELECT DISTINCT agents.owner_id, agents.is_paused, agents.is_assigned_only, agents.resumes_at, agent_roles.role_id
 FROM agents
 JOIN tokens ON tokens.agent_id = agents.id AND tokens.revoked_at IS NULL AND tokens.seen_at IS NOT NULL
 LEFT JOIN agent_roles ON agent_roles.agent_id = agents.id
@@ -338,8 +340,11 @@ WHERE agents.project_id = ?
 `
 
 type TakersRow struct {
-	OwnerID ID
-	RoleID  ID
+	OwnerID        ID
+	IsPaused       bool
+	IsAssignedOnly bool
+	ResumesAt      Time
+	RoleID         ID
 }
 
 // The agents that can take tasks, once for each of their roles.
@@ -352,7 +357,13 @@ func (q *Queries) Takers(ctx context.Context, projectID ID) ([]TakersRow, error)
 	var items []TakersRow
 	for rows.Next() {
 		var i TakersRow
-		if err := rows.Scan(&i.OwnerID, &i.RoleID); err != nil {
+		if err := rows.Scan(
+			&i.OwnerID,
+			&i.IsPaused,
+			&i.IsAssignedOnly,
+			&i.ResumesAt,
+			&i.RoleID,
+		); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
@@ -367,7 +378,7 @@ func (q *Queries) Takers(ctx context.Context, projectID ID) ([]TakersRow, error)
 }
 
 const taskByID = `-- name: TaskByID :one
-SELECT id, project_id, number, status, priority, type, role_id, assignee_id, agent_id, is_rework, is_external, version, created_at, updated_at, title, blocked_reason, branch, pull_request, description FROM tasks WHERE id = ?
+SELECT id, project_id, number, status, priority, type, role_id, assignee_id, agent_id, is_rework, is_external, version, created_at, updated_at, title, blocked_reason, branch, pull_request, description, is_read_only, folders FROM tasks WHERE id = ?
 `
 
 func (q *Queries) TaskByID(ctx context.Context, id ID) (Task, error) {
@@ -393,12 +404,14 @@ func (q *Queries) TaskByID(ctx context.Context, id ID) (Task, error) {
 		&i.Branch,
 		&i.PullRequest,
 		&i.Description,
+		&i.IsReadOnly,
+		&i.Folders,
 	)
 	return i, err
 }
 
 const taskByNumber = `-- name: TaskByNumber :one
-SELECT id, project_id, number, status, priority, type, role_id, assignee_id, agent_id, is_rework, is_external, version, created_at, updated_at, title, blocked_reason, branch, pull_request, description FROM tasks WHERE project_id = ? AND number = ?
+SELECT id, project_id, number, status, priority, type, role_id, assignee_id, agent_id, is_rework, is_external, version, created_at, updated_at, title, blocked_reason, branch, pull_request, description, is_read_only, folders FROM tasks WHERE project_id = ? AND number = ?
 `
 
 func (q *Queries) TaskByNumber(ctx context.Context, projectID ID, number int64) (Task, error) {
@@ -424,6 +437,8 @@ func (q *Queries) TaskByNumber(ctx context.Context, projectID ID, number int64) 
 		&i.Branch,
 		&i.PullRequest,
 		&i.Description,
+		&i.IsReadOnly,
+		&i.Folders,
 	)
 	return i, err
 }

@@ -92,7 +92,7 @@ func (s *Server) editAgent(c *fiber.Ctx, in access.Scope) error {
 }
 
 func agentDraft(form url.Values) accounts.AgentDraft {
-	return accounts.AgentDraft{Name: form.Get("name"), Program: form.Get("program"), Roles: chosenRoles(form)}
+	return accounts.AgentDraft{Name: form.Get("name"), Program: form.Get("program"), Roles: chosenRoles(form), IsAssignedOnly: form.Get("assigned_only") != ""}
 }
 
 func chosenRoles(form url.Values) []db.ID {

@@ -37,6 +37,7 @@ func (s *Server) apiCreateTask(c *fiber.Ctx, in access.Scope, body api.NewTask) 
 	task, err := s.Work.Create(c.UserContext(), in, work.Draft{Status: body.Status, Fields: work.Fields{
 		Title: body.Title, Description: body.Description, Type: body.Type, Priority: body.Priority,
 		Assignee: assignee, BlockedBy: strings.Join(body.BlockedBy, ","),
+		Access: work.AccessOf(body.ReadOnly), Folders: strings.Join(body.Folders, ","),
 	}}, nil)
 	if err != nil {
 		return err

@@ -95,6 +95,7 @@ func (s *Server) Router() *fiber.App {
 	s.setupRoutes(r)
 	s.agentAPIRoutes(r)
 	s.taskAPIRoutes(r)
+	s.runnerRoutes(r)
 	s.approvalAPIRoutes(r)
 	s.taskRoutes(r)
 	s.questionRoutes(r)

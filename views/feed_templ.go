@@ -352,6 +352,10 @@ func edit(field, before, after string) string {
 	switch {
 	case field == "description":
 		return "edited it: description " + after
+	case field == "access" && after == work.ReadOnly:
+		return "made it read-only"
+	case field == "access":
+		return "made it a writing task"
 	case field == work.AttachmentField && after != "":
 		return "attached " + after
 	case after == "":

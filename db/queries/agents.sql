@@ -3,7 +3,7 @@ INSERT INTO agents (project_id, owner_id, name, program, created_at) VALUES (?, 
 
 -- name: ProjectAgents :many
 SELECT agents.id, agents.owner_id, agents.name, agents.program, agents.version, agents.is_hook_silent, users.name AS owner,
-       tokens.id AS token_id, tokens.seen_at
+       agents.is_paused, agents.is_assigned_only, agents.resumes_at, tokens.id AS token_id, tokens.seen_at
 FROM agents
 JOIN users ON users.id = agents.owner_id
 LEFT JOIN tokens ON tokens.agent_id = agents.id AND tokens.revoked_at IS NULL

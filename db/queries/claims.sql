@@ -2,7 +2,7 @@
 -- The most urgent tasks, fresh ones or rework, that a conversation may take.
 SELECT tasks.* FROM tasks
 WHERE tasks.project_id = sqlc.arg(project_id) AND tasks.status = 'queued' AND tasks.is_rework = sqlc.arg(is_rework)
-  AND (tasks.assignee_id IS NULL OR tasks.assignee_id = sqlc.arg(owner_id))
+  AND (tasks.assignee_id = sqlc.arg(owner_id) OR (tasks.assignee_id IS NULL AND NOT CAST(sqlc.arg(is_assigned_only) AS BOOLEAN)))
   AND (tasks.role_id IS NULL OR EXISTS (
       SELECT 1 FROM agent_roles WHERE agent_roles.agent_id = sqlc.arg(agent_id) AND agent_roles.role_id = tasks.role_id))
   AND NOT EXISTS (

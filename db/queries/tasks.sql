@@ -43,7 +43,7 @@ WHERE blockers.blocker_id = ? ORDER BY task_rows.number;
 
 -- name: Takers :many
 -- The agents that can take tasks, once for each of their roles.
-SELECT DISTINCT agents.owner_id, agent_roles.role_id
+SELECT DISTINCT agents.owner_id, agents.is_paused, agents.is_assigned_only, agents.resumes_at, agent_roles.role_id
 FROM agents
 JOIN tokens ON tokens.agent_id = agents.id AND tokens.revoked_at IS NULL AND tokens.seen_at IS NOT NULL
 LEFT JOIN agent_roles ON agent_roles.agent_id = agents.id

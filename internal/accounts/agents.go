@@ -35,6 +35,8 @@ type AgentDraft struct {
 	Name    string
 	Program string
 	Roles   []db.ID
+	// IsAssignedOnly limits it to the tasks that are assigned to its owner. A new agent is not.
+	IsAssignedOnly bool
 }
 
 // IssuedToken is an agent's new token. It can never be shown again.
@@ -93,7 +95,7 @@ func (s *Service) addAgent(ctx context.Context, tx *db.Tx, in access.Scope, draf
 	return s.issueAgentToken(ctx, tx, in, agent, "added the agent "+name)
 }
 
-// EditAgent changes an agent's name and roles.
+// EditAgent changes an agent's name and which tasks it takes.
 func (s *Service) EditAgent(ctx context.Context, in access.Scope, id db.ID, draft AgentDraft) error {
 	return s.manageAgent(ctx, in, id, "edit it", func(tx *db.Tx, in access.Scope, agent Agent) error {
 		name, err := freeAgentName(ctx, tx, in, draft.Name, id)
@@ -114,6 +116,9 @@ func (s *Service) EditAgent(ctx context.Context, in access.Scope, id db.ID, draf
 			if err := record(ctx, tx, in, "gave the agent %s %s", name, describeRoles(roles)); err != nil {
 				return err
 			}
+		}
+		if err := setAssignedOnly(ctx, tx, in, agent, draft.IsAssignedOnly); err != nil {
+			return err
 		}
 		return tx.RenameAgent(ctx, name, id)
 	})

@@ -28,8 +28,10 @@ const (
 type Agent struct {
 	db.ProjectAgentsRow
 	State AgentState
-	Roles []db.Role
-	Tasks []db.ProjectAgentTasksRow
+	// IsLimited is true while it waits for the end of its provider's usage limit.
+	IsLimited bool
+	Roles     []db.Role
+	Tasks     []db.ProjectAgentTasksRow
 }
 
 // MayManage reports whether the actor may edit the agent and revoke its token.
@@ -82,7 +84,7 @@ func agentsOf(ctx context.Context, q *db.Queries, project db.ID, now db.Time) ([
 	rows, err := q.ProjectAgents(ctx, project)
 	agents := make([]Agent, len(rows))
 	for i, row := range rows {
-		agents[i] = Agent{ProjectAgentsRow: row, State: stateOf(row, now), Roles: rolesOf[row.ID], Tasks: tasksOf[row.ID]}
+		agents[i] = Agent{ProjectAgentsRow: row, State: stateOf(row, now), IsLimited: row.ResumesAt.After(now.Time), Roles: rolesOf[row.ID], Tasks: tasksOf[row.ID]}
 	}
 	return agents, err
 }

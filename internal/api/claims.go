@@ -40,4 +40,10 @@ type Release struct {
 	Reason string `json:"reason"`
 	// Blocked sets the task aside for a person instead of queueing it again.
 	Blocked bool `json:"blocked,omitempty"`
+	// Parked says that the attempt did not fail. The task waits for its blocking
+	// questions and for the request Approval, and is then queued.
+	Parked   bool  `json:"parked,omitempty"`
+	Approval int64 `json:"approval,omitempty"`
+	// Branch holds the work so far.
+	Branch string `json:"branch,omitempty"`
 }

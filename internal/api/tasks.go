@@ -29,6 +29,7 @@ type NewTask struct {
 	Role      string   `json:"role,omitempty"`
 	Assignee  string   `json:"assignee,omitempty"`
 	BlockedBy []string `json:"blocked_by,omitempty"`
+	Limits
 }
 
 // TaskEdit is the body of PATCH /tasks/:key, for personal tokens. An absent
@@ -42,6 +43,8 @@ type TaskEdit struct {
 	Role        *string   `json:"role,omitempty"`
 	Assignee    *string   `json:"assignee,omitempty"`
 	BlockedBy   *[]string `json:"blocked_by,omitempty"`
+	ReadOnly    *bool     `json:"read_only,omitempty"`
+	Folders     *[]string `json:"folders,omitempty"`
 	// Version, when given, refuses the edit if the task was edited since.
 	Version int64 `json:"version,omitempty"`
 }
@@ -70,6 +73,7 @@ type TaskList struct {
 // Task is everything that is needed to work on a task: the reply to GET /tasks/:key.
 type Task struct {
 	TaskSummary
+	Limits
 	Version     int64  `json:"version"`
 	Description string `json:"description"`
 	// External marks a title or description that came through an API token.
@@ -83,6 +87,8 @@ type Task struct {
 	Notes       []string   `json:"notes,omitempty"`
 	Branch      string     `json:"branch,omitempty"`
 	PullRequest string     `json:"pull_request,omitempty"`
+	// BuildsOn are the branches of the accepted tasks that blocked this one.
+	BuildsOn []string `json:"builds_on,omitempty"`
 	// Cursor is the "after" parameter that asks for the News since this reply.
 	Cursor int64 `json:"cursor"`
 }
@@ -92,10 +98,11 @@ type MessageKind string
 
 // The kinds of message.
 const (
-	CommentMessage MessageKind = "comment"
-	ReportMessage  MessageKind = "report"
-	ReworkMessage  MessageKind = "rework"  // why the work was sent back
-	HandoffMessage MessageKind = "handoff" // why an earlier attempt ended
+	CommentMessage  MessageKind = "comment"
+	ReportMessage   MessageKind = "report"
+	ReworkMessage   MessageKind = "rework"   // why the work was sent back
+	HandoffMessage  MessageKind = "handoff"  // why an earlier attempt ended
+	DecisionMessage MessageKind = "decision" // on the request that the task was parked on
 )
 
 // Message is something written on a task.
@@ -129,7 +136,7 @@ type News struct {
 	Messages []Message `json:"messages,omitempty"`
 	// Settled are the questions that were answered or closed.
 	Settled []Question `json:"settled,omitempty"`
-	// Edited is true when the title, description or attachments changed.
+	// Edited is true when the title, description, limits or attachments changed.
 	Edited bool  `json:"edited,omitempty"`
 	Cursor int64 `json:"cursor"`
 }

@@ -11,6 +11,7 @@ import (
 	"belay/internal/feed"
 	"belay/internal/live"
 	"belay/internal/notice"
+	"belay/internal/work"
 )
 
 // Reach is how far an allowing decision goes, or what made it if no person did.
@@ -54,7 +55,11 @@ func (s *Service) conclude(ctx context.Context, tx *db.Tx, actor access.Actor, r
 	if err := notice.At(ctx, tx, s.Hub).Settle(notice.Approval, request.ID, v.outcome(actor)); err != nil {
 		return err
 	}
-	return s.record(ctx, tx, actor, request, feed.Entry{Kind: feed.Decided, New: string(v.state), Body: v.reason})
+	if err := s.record(ctx, tx, actor, request, feed.Entry{Kind: feed.Decided, New: string(v.state), Body: v.reason}); err != nil {
+		return err
+	}
+	request.State, request.DeclineReason = v.state, v.reason
+	return work.ResumeParked(ctx, tx, s.Hub, actor, request)
 }
 
 // feedExcerpt is how many bytes of a command the task's feed keeps.

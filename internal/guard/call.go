@@ -24,4 +24,5 @@ type Call struct {
 	Command string   // Shell and ForeignShell
 	Paths   []string // Write and Read: absolute, or relative to Dir
 	URL     string   // Fetch
+	Limits  Limits   // of the task that the call is made for
 }

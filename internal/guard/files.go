@@ -164,6 +164,7 @@ func (j *judge) localFile(e effect.Effect) {
 		}
 		return
 	}
+	j.confine(e)
 	destroys := e.Kind == effect.Delete || e.Kind == effect.Shred || e.Kind == effect.Move && e.To == "/dev/null"
 	if destroys && host.Within(j.view.Project, wholeOf(e.Target)) && e.Recursive && !j.isPattern(e.Target) {
 		j.ask(Risky, "Deletes the whole project, with its history")

@@ -28,7 +28,7 @@ func Judge(call Call, profile Profile, machine Machine) (decision Decision) {
 			decision = Decision{Verdict: Ask, Rule: Risky, Reason: reason, Effects: []string{reason}}
 		}
 	}()
-	j := &judge{profile: profile, view: host.NewView(machine)}
+	j := &judge{profile: profile, limits: call.Limits, view: host.NewView(machine)}
 	dir := j.view.Project
 	if call.Dir != "" {
 		dir = host.Clean(host.Abs(dir, call.Dir))
@@ -43,6 +43,7 @@ func Judge(call Call, profile Profile, machine Machine) (decision Decision) {
 		j.fetchTool(call.URL)
 	case MCP:
 		j.mcpTool(call.Tool)
+		j.changes("Uses " + call.Tool + ", which may change something")
 	case Other:
 	case ForeignShell:
 		decision.Single = false
@@ -56,12 +57,16 @@ func Judge(call Call, profile Profile, machine Machine) (decision Decision) {
 	if !slices.Contains([]Level{Strict, Standard, Full}, profile.Level) {
 		j.ask(Risky, "The profile has no general rule that this version of Belay knows")
 	}
+	if !j.denies() && slices.ContainsFunc(j.all, func(f finding) bool { return f.verdict == Ask && f.rule == Risky }) {
+		j.changes("The guard cannot tell that the call only reads")
+	}
 	return j.decide(decision)
 }
 
 // judge gathers the findings on one call.
 type judge struct {
 	profile Profile
+	limits  Limits
 	view    *host.View
 	findings
 	losses
@@ -97,6 +102,7 @@ func (j *judge) command(command, dir string, machine Machine) Decision {
 }
 
 func (j *judge) effect(e effect.Effect) {
+	j.keepReadOnly(e)
 	switch e.Kind {
 	case effect.Run:
 		j.run(e)
@@ -158,6 +164,8 @@ func (j *judge) fileTool(call Call, dir string) (leftToAgent bool) {
 		f := effect.Effect{Kind: kind, Path: name, Target: j.view.Resolve(name)}
 		// A search below the home directory, such as of ~/.belay, reads what is there.
 		f.Recursive = kind == effect.Read && !host.Within(j.view.Home, f.Target)
+		j.keepReadOnly(f)
+		j.confine(f)
 		switch {
 		case j.stops(f) || kind == effect.Read || j.protects(f):
 		case j.isOutside(f.Target):

@@ -35,6 +35,7 @@ func (j *judge) fetchTool(address string) {
 func (j *judge) reach(name string) bool {
 	p := j.profile
 	name = canonicalHost(name)
+	j.keepPublic(name)
 	switch {
 	case !shell.Known(name):
 		if len(p.AllowedDomains)+len(p.BlockedDomains) == 0 && p.PrivateAddresses != Ask && p.PrivateAddresses != Deny {

@@ -37,7 +37,10 @@ func (s *Service) Answer(ctx context.Context, in access.Scope, id db.ID, answer 
 		if err := op.saveUploads(db.CreateFileParams{QuestionID: id}, answer.Uploads); err != nil {
 			return err
 		}
-		return op.settle(question.TaskID, id, api.QuestionAnswered, text)
+		if err := op.settle(question.TaskID, id, api.QuestionAnswered, text); err != nil {
+			return err
+		}
+		return op.switchIfAllowed(question, text)
 	})
 }
 
@@ -64,7 +67,7 @@ func (s *Service) settleByHand(ctx context.Context, in access.Scope, id db.ID, s
 		if err := settle(op, question); err != nil {
 			return err
 		}
-		return op.resume(question.TaskID)
+		return op.resume(question.TaskID, "")
 	})
 }
 
@@ -80,9 +83,9 @@ func (op operation) settle(task, question db.ID, state api.QuestionState, answer
 	return op.record(task, feed.Entry{Kind: feed.Settled, Subject: question, New: string(state), Body: answer}, live.Questions)
 }
 
-// resume ends a task's wait after its last blocking question: back to its
-// agent, or if that is gone to the queue.
-func (op operation) resume(id db.ID) error {
+// resume ends a task's wait after its last blocking question or awaited
+// approval: back to its agent, or if that is gone to the queue.
+func (op operation) resume(id db.ID, reason string) error {
 	task, err := op.tx.TaskByID(op.ctx, id)
 	if err != nil || task.Status != api.Waiting {
 		return err
@@ -91,8 +94,11 @@ func (op operation) resume(id db.ID) error {
 	if err != nil || slices.ContainsFunc(open, func(q db.OpenQuestionsOfTaskRow) bool { return q.IsBlocking }) {
 		return err
 	}
+	if awaits, err := op.awaitsApproval(id); awaits || err != nil {
+		return err
+	}
 	if _, err = op.tx.LiveClaimOfTask(op.ctx, id); db.IsMissing(err) {
-		return op.move(task, api.Queued, "")
+		return op.offerAgain(task, reason)
 	} else if err != nil {
 		return err
 	}

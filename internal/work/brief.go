@@ -35,6 +35,10 @@ func (s *Service) Brief(ctx context.Context, in access.Scope, key string) (api.T
 	brief := api.Task{
 		TaskSummary: s.Summary(in, d.Row), Version: d.Task.Version, Description: d.Task.Description, External: d.Task.IsExternal,
 		BlockedBy: keysOf(in.Project, d.Blockers), Branch: d.Task.Branch, PullRequest: d.Task.PullRequest, Cursor: int64(cursor),
+		Limits: limitsOf(d.Task),
+	}
+	if brief.BuildsOn, err = s.Store.AcceptedBranches(ctx, task.ID); err != nil {
+		return brief, err
 	}
 	if brief.Attachments, err = s.linked(ctx, d.Attachments...); err != nil {
 		return brief, err
@@ -92,6 +96,8 @@ func appendMessage(messages []api.Message, entry db.Feed) []api.Message {
 		return messages
 	case api.Status(entry.OldValue) == api.InReview:
 		message.Kind = api.ReworkMessage
+	case api.Status(entry.OldValue) == api.Waiting && api.Status(entry.NewValue) == api.Queued:
+		message.Kind = api.DecisionMessage
 	default:
 		message.Kind = api.HandoffMessage
 	}
@@ -127,7 +133,7 @@ func (s *Service) News(ctx context.Context, in access.Scope, key string, cursor 
 			continue
 		}
 		news.Messages = appendMessage(news.Messages, entry)
-		news.Edited = news.Edited || slices.Contains([]string{"title", "description", AttachmentField}, entry.Field)
+		news.Edited = news.Edited || slices.Contains([]string{"title", "description", "access", "folders", AttachmentField}, entry.Field)
 		if feed.Kind(entry.Kind) == feed.Settled {
 			question, err := s.AwaitAnswer(ctx, in, entry.SubjectID, 0)
 			if err != nil {

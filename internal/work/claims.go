@@ -35,7 +35,7 @@ func (s *Service) Claim(ctx context.Context, in access.Scope, request api.ClaimR
 		} else if !db.IsMissing(err) {
 			return 0, err
 		}
-		task, err := op.nextTask()
+		_, task, err := queueOf(ctx, op.tx.Queries, op.Scope, op.tx.Now)
 		if err == nil && (task.ID != 0 || request.Hooked) {
 			err = op.noteHook(request.Hooked)
 		}
@@ -66,14 +66,16 @@ func (op operation) noteHook(isHeard bool) error {
 
 // nextTask picks by priority. Within one, the agent's own rework comes first,
 // and another agent's last, so that it waits for that agent but never sticks.
-func (op operation) nextTask() (db.Task, error) {
-	ready := db.NextReadyTasksParams{ProjectID: op.Project.ID, OwnerID: op.User, AgentID: op.Agent, Conversation: op.Conversation, Most: 1}
-	fresh, err := op.tx.NextReadyTasks(op.ctx, ready)
+func nextTask(ctx context.Context, q *db.Queries, in access.Scope, isAssignedOnly bool) (db.Task, error) {
+	ready := db.NextReadyTasksParams{
+		ProjectID: in.Project.ID, OwnerID: in.User, IsAssignedOnly: isAssignedOnly, AgentID: in.Agent, Conversation: in.Conversation, Most: 1,
+	}
+	fresh, err := q.NextReadyTasks(ctx, ready)
 	if err != nil {
 		return db.Task{}, err
 	}
 	ready.IsRework, ready.Most = true, reworkConsidered
-	rework, err := op.tx.NextReadyTasks(op.ctx, ready)
+	rework, err := q.NextReadyTasks(ctx, ready)
 	candidates := slices.Concat(fresh, rework)
 	if err != nil || len(candidates) == 0 {
 		return db.Task{}, err
@@ -82,7 +84,7 @@ func (op operation) nextTask() (db.Task, error) {
 		switch {
 		case !task.IsRework:
 			return 1
-		case task.AgentID == op.Agent:
+		case task.AgentID == in.Agent:
 			return 0
 		}
 		return 2

@@ -59,6 +59,9 @@ func (op operation) create(fields Fields, status api.Status) (db.Task, error) {
 	if err != nil {
 		return task, err
 	}
+	if err := op.tx.SetTaskLimits(op.ctx, fields.Access == ReadOnly, fields.Folders, task.ID); err != nil {
+		return task, err
+	}
 	if err := op.tellAssigned(task, to.user); err != nil {
 		return task, err
 	}

@@ -91,6 +91,12 @@ func patched(fields Fields, patch api.TaskEdit) (Fields, error) {
 	if patch.BlockedBy != nil {
 		fields.BlockedBy = strings.Join(*patch.BlockedBy, ", ")
 	}
+	if patch.ReadOnly != nil {
+		fields.Access = AccessOf(*patch.ReadOnly)
+	}
+	if patch.Folders != nil {
+		fields.Folders = strings.Join(*patch.Folders, ", ")
+	}
 	if patch.Role != nil || patch.Assignee != nil {
 		var err error
 		if fields.Assignee, err = RoleOrPerson(given(patch.Role, ""), given(patch.Assignee, "")); err != nil {
@@ -176,6 +182,9 @@ func (op operation) saveFields(task db.Task, saved, wanted Fields) (err error) {
 		}); err != nil {
 			return err
 		}
+	}
+	if err := op.tx.SetTaskLimits(op.ctx, wanted.Access == ReadOnly, wanted.Folders, task.ID); err != nil {
+		return err
 	}
 	return op.tx.SetTaskFields(op.ctx, db.SetTaskFieldsParams{
 		ID: task.ID, Type: wanted.Type, Priority: priorityNamed(wanted.Priority), RoleID: to.role, AssigneeID: to.user, UpdatedAt: op.tx.Now,

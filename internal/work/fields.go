@@ -22,6 +22,8 @@ type Fields struct {
 	Assignee string
 	// BlockedBy is task keys with commas or spaces between.
 	BlockedBy string
+	// Access is Writing or ReadOnly. Folders, with commas between, are the only ones to write in.
+	Access, Folders string
 }
 
 // NamedField is one of the Fields, with the name that forms and the feed use.
@@ -35,6 +37,7 @@ func (f *Fields) Each() []NamedField {
 	return []NamedField{
 		{"title", &f.Title}, {"description", &f.Description}, {"type", &f.Type},
 		{"priority", &f.Priority}, {"assignee", &f.Assignee}, {"blocked_by", &f.BlockedBy},
+		{"access", &f.Access}, {"folders", &f.Folders},
 	}
 }
 
@@ -47,6 +50,8 @@ func (f Fields) clean() (Fields, error) {
 		Priority:    input.Choice(&form, "priority", f.Priority, "normal", db.PriorityNames),
 		Assignee:    form.OptionalLine("assignee", f.Assignee, maxLine),
 		BlockedBy:   form.OptionalLine("blocked_by", f.BlockedBy, maxText),
+		Access:      input.Choice(&form, "access", f.Access, Writing, []string{Writing, ReadOnly}),
+		Folders:     cleanFolders(&form, f.Folders),
 	}
 	return clean, form.Err
 }
@@ -63,6 +68,7 @@ func FieldsOf(ctx context.Context, q *db.Queries, in access.Scope, task db.Task)
 	return Fields{
 		Title: task.Title, Description: task.Description, Type: task.Type, Priority: task.Priority.String(),
 		Assignee: cmp.Or(row.AssigneeEmail, row.Role), BlockedBy: strings.Join(keysOf(in.Project, blockers), ", "),
+		Access: AccessOf(task.IsReadOnly), Folders: task.Folders,
 	}, err
 }
 

@@ -127,14 +127,17 @@ func (s *Service) rowsOf(ctx context.Context, in access.Scope, tasks []db.TaskRo
 	}
 	rows = make([]Row, len(tasks))
 	for i, task := range tasks {
-		rows[i] = Row{TaskRow: task, Key: Key(in.Project, task.Number), Stuck: whyStuck(in.Project, task, takers)}
+		rows[i] = Row{TaskRow: task, Key: Key(in.Project, task.Number), Stuck: whyStuck(in.Project, task, takers, s.Store.Now())}
 	}
 	return rows, nil
 }
 
-func whyStuck(project db.Project, task db.TaskRow, takers []db.TakersRow) string {
+func whyStuck(project db.Project, task db.TaskRow, takers []db.TakersRow, now db.Time) string {
 	canTake := func(taker db.TakersRow) bool {
 		return (task.RoleID == 0 || task.RoleID == taker.RoleID) && (task.AssigneeID == 0 || task.AssigneeID == taker.OwnerID)
+	}
+	willTake := func(taker db.TakersRow) bool {
+		return canTake(taker) && !taker.IsPaused && !taker.ResumesAt.After(now.Time) && (task.AssigneeID != 0 || !taker.IsAssignedOnly)
 	}
 	switch {
 	case task.Status == api.Blocked:
@@ -143,8 +146,10 @@ func whyStuck(project db.Project, task db.TaskRow, takers []db.TakersRow) string
 		return ""
 	case task.OpenBlockers != "":
 		return "Blocked by " + project.Prefix + "-" + strings.ReplaceAll(task.OpenBlockers, ",", ", "+project.Prefix+"-")
-	case slices.ContainsFunc(takers, canTake):
+	case slices.ContainsFunc(takers, willTake):
 		return ""
+	case slices.ContainsFunc(takers, canTake):
+		return "Its agents are paused, or take only assigned tasks"
 	case task.RoleID != 0:
 		return "No agent holds the role " + task.Role
 	case task.AssigneeID != 0:

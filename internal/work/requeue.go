@@ -1,6 +1,7 @@
 package work
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -17,6 +18,7 @@ const maxAttempts = 3
 func (s *Service) Release(ctx context.Context, in access.Scope, key string, release api.Release) error {
 	var form input.Form
 	reason := form.Text("reason", release.Reason, maxText)
+	branch := form.OptionalLine("branch", release.Branch, maxLine)
 	if form.Err != nil {
 		return form.Err
 	}
@@ -24,6 +26,10 @@ func (s *Service) Release(ctx context.Context, in access.Scope, key string, rele
 		task, err := op.hold(key)
 		if err != nil {
 			return 0, err
+		}
+		task.Branch = cmp.Or(branch, task.Branch)
+		if release.Parked {
+			return 0, op.park(task, db.ID(release.Approval), reason)
 		}
 		if !release.Blocked {
 			return 0, op.requeue(task, released, reason)
@@ -46,6 +52,11 @@ func (op operation) requeue(task db.Task, ending, reason string) error {
 	if isWaiting {
 		return op.move(task, api.Waiting, reason)
 	}
+	return op.offerAgain(task, reason)
+}
+
+// offerAgain queues a task, unless too many attempts at it have failed.
+func (op operation) offerAgain(task db.Task, reason string) error {
 	failed, err := op.tx.FailedAttempts(op.ctx, task.ID)
 	if err != nil {
 		return err

@@ -94,6 +94,8 @@ func describeMessage(message api.Message) string {
 		verb = "sent the work back"
 	case api.HandoffMessage:
 		verb = "ended an attempt"
+	case api.DecisionMessage:
+		verb = "decided"
 	case api.CommentMessage:
 	}
 	return fmt.Sprintf("- %s %s: %s", message.Author, verb, quote(message.Body, message.External))

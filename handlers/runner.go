@@ -1,0 +1,52 @@
+package handlers
+
+import (
+	"github.com/gofiber/fiber/v2"
+
+	"belay/internal/access"
+	"belay/internal/api"
+)
+
+// runnerRoutes are for agents that work unattended, and for steering them.
+func (s *Server) runnerRoutes(r routes) {
+	r.api.Get("/queue", s.withToken(s.apiQueue))
+	r.api.Post("/agent/limit", s.withToken(withBody(s.apiUsageLimit)))
+	r.api.Get("/tasks/:key/claim", s.withToken(s.apiStanding))
+	r.api.Post("/tasks/:key/switch", s.withToken(withBody(s.apiAskToWrite)))
+
+	r.project.Post("/agents/:agent/pause", s.inProject(s.pauseAgent(true, "Paused. It finishes what it holds, and takes nothing new.")))
+	r.project.Post("/agents/:agent/resume", s.inProject(s.pauseAgent(false, "It takes tasks again.")))
+	r.project.Post("/trust/read-only", s.inProject(s.setSwitchFree))
+}
+
+func (s *Server) apiQueue(c *fiber.Ctx, in access.Scope) error {
+	return replyJSON(c)(s.Work.AwaitQueue(c.UserContext(), in, api.QueueState(c.Query("known")), waitOf(c)))
+}
+
+func (s *Server) apiUsageLimit(c *fiber.Ctx, in access.Scope, body api.UsageLimit) error {
+	return replyEmpty(c, s.Work.NoteUsageLimit(c.UserContext(), in, body))
+}
+
+func (s *Server) apiStanding(c *fiber.Ctx, in access.Scope) error {
+	return replyJSON(c)(s.Work.AwaitStanding(c.UserContext(), in, c.Params("key"), int64(c.QueryInt("version")), waitOf(c)))
+}
+
+func (s *Server) apiAskToWrite(c *fiber.Ctx, in access.Scope, body api.SwitchRequest) error {
+	return replyJSON(c)(s.Work.AskToWrite(c.UserContext(), in, c.Params("key"), body))
+}
+
+func (s *Server) pauseAgent(isPaused bool, confirmation string) func(*fiber.Ctx, access.Scope) error {
+	return func(c *fiber.Ctx, in access.Scope) error {
+		if err := s.Accounts.PauseAgent(c.UserContext(), in, parseID(c.Params("agent")), isPaused); err != nil {
+			return err
+		}
+		return s.goBack(c, confirmation)
+	}
+}
+
+func (s *Server) setSwitchFree(c *fiber.Ctx, in access.Scope) error {
+	if err := s.Work.SetSwitchFree(c.UserContext(), in, formOf(c).Get("switch_free") != ""); err != nil {
+		return err
+	}
+	return s.goTo(c, in.Path("trust"), "The setting for read-only tasks is saved.")
+}
