@@ -208,4 +208,5 @@ var rights = []right{
 	{agent, "GET /api/v1/approvals/{approval}", ""},
 	{agent, "POST /api/v1/approvals/{approval}/leave", ""},
 	{agent, "POST /api/v1/approvals/{allowed}/use", `{` + heldCall + `, "use_id": "first"}`},
+	{anyAgent, "POST /api/v1/agent/limit", `{"seconds": 1}`},
 }

@@ -26,6 +26,8 @@ type commandLine struct {
 	Status    statusCommand    `cmd:"" help:"Show this repository's connection, and whether all is well."`
 	Doctor    doctorCommand    `cmd:"" help:"Prove that the hook as installed blocks, and say how to mend what is wrong."`
 	Exec      execCommand      `cmd:"" help:"Guard, run and log one command, for anything that has no hooks."`
+	Run       runCommand       `cmd:"" help:"Work the queue unattended: wait for a task, start the agent program on it, and repeat."`
+	Rewind    rewindCommand    `cmd:"" help:"List a task's checkpoints, and put its files back."`
 	Check     checkCommand     `cmd:"" help:"Say what the guard makes of a command, without running it."`
 	Show      showCommand      `cmd:"" help:"Print a held change, whose content never leaves this machine."`
 	Uninstall uninstallCommand `cmd:"" help:"Disconnect this repository and take out what init wrote."`

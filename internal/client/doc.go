@@ -3,13 +3,15 @@
 //
 //	setup         init and uninstall
 //	doctor        proves that the installed hook blocks
+//	runner        works the queue unattended; worktree and process serve it
 //	mcpserver     the tools that an agent works the queue with
 //	gate          the hook: judge, hold for a person, log
 //	adapter/...   one package for each agent program, which only translates;
 //	              hooks is the form that several of them share
 //	shipper       the background process: delivers the log, follows the profile
 //	held, call    what stays on the machine of a tool call, and what may leave it
-//	conversation  which task a session holds
+//	checkpoint    copies of files from before an agent changed them, for rewind
+//	conversation  which task a session holds, and what a runner shares with its agent
 //	connection    the record and the token under ~/.belay
 //	spool, remote, repo, config, files
 //

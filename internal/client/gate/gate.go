@@ -53,6 +53,9 @@ type Gate struct {
 	// Waiting is called when a hold begins. Its context ends if the agent program
 	// gives the call up.
 	Waiting func(context.Context) (context.Context, context.CancelFunc)
+
+	// attempt is set once the agent is known to work under a runner.
+	attempt *conversation.Attempt
 }
 
 // Handle answers an event. Whatever goes wrong before a call refuses the call.
@@ -65,7 +68,7 @@ func (g Gate) Handle(ctx context.Context, event adapter.Event) adapter.Answer {
 	case err == nil:
 		return answer
 	case event.Moment == adapter.BeforeTool:
-		return refusal(sentence(err))
+		return refusal(Sentence(err))
 	}
 	return adapter.Answer{Warning: fmt.Sprintf("Belay: %v.", err)}
 }
@@ -86,6 +89,9 @@ func (g Gate) handle(ctx context.Context, event adapter.Event) (adapter.Answer, 
 		return adapter.Answer{}, err
 	case g.Scope == Unconnected:
 		return adapter.Answer{}, nil
+	}
+	if g, err = g.joinAttempt(c, event); err != nil {
+		return adapter.Answer{}, err
 	}
 
 	switch event.Moment {
@@ -156,12 +162,18 @@ func (g Gate) before(ctx context.Context, c *connection.Connection, event adapte
 		return adapter.Answer{}, nil // judged, approved and logged as a whole
 	}
 	task, stop := conversation.Of(c, event.Session)
+	var err error
+	if task != "" || g.attempt != nil {
+		if event.Call.Limits, err = conversation.LimitsOf(c, event.Session); err != nil {
+			return adapter.Answer{}, err
+		}
+	}
 	judged := Judge(c, event.Call)
 	if stop != "" {
 		judged = judged.Refuse(stop)
 	}
-	if judged.Verdict == guard.Allow && !changesThings(judged.Kind) {
-		return adapter.Answer{}, nil
+	if judged = g.withoutPrompts(judged); judged.Verdict == guard.Allow && !changesThings(judged.Kind) {
+		return g.allowed(), nil
 	}
 
 	entry, err := g.record(c, event, judged, task)
@@ -171,7 +183,7 @@ func (g Gate) before(ctx context.Context, c *connection.Connection, event adapte
 	case err != nil:
 		return adapter.Answer{}, err
 	case judged.Verdict == guard.Allow:
-		return adapter.Answer{}, entry.awaitEnding()
+		return g.allowed(), entry.begin(judged)
 	}
 	ctx, done := whileTurnLasts(ctx, c, event)
 	defer done()
@@ -183,7 +195,7 @@ func Judge(c *connection.Connection, what call.Call) call.Judged {
 	identity, err := c.Identity()
 	judged := call.Judge(what, identity.Profile, c.Repo.Root)
 	if err := cmp.Or(c.Revoked(), err); err != nil {
-		return judged.Refuse(sentence(err))
+		return judged.Refuse(Sentence(err))
 	}
 	return judged
 }

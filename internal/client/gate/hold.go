@@ -36,9 +36,12 @@ func (g Gate) hold(ctx context.Context, e entry, judged call.Judged) (adapter.An
 
 	news := api.Event{Of: e.id, Task: e.task, Approval: approval.ID}
 	var answer adapter.Answer
-	switch {
+	switch isUndecided := errors.Is(err, errNoDecision) || errors.Is(err, errAbandoned); {
+	case isUndecided && g.attempt != nil:
+		news.Outcome, news.Reason = api.Unanswered, "The task was parked until the decision"
+		answer = g.park(e, judged, approval)
 	case err != nil:
-		news.Outcome, news.Reason = api.Unanswered, sentence(err)
+		news.Outcome, news.Reason = api.Unanswered, Sentence(err)
 		reason := news.Reason
 		if errors.Is(err, errNoDecision) {
 			reason += fmt.Sprintf(": the request is at %s, and the very same call will find it, or its decision, later", approval.URL)
@@ -47,7 +50,8 @@ func (g Gate) hold(ctx context.Context, e entry, judged call.Judged) (adapter.An
 	case approval.State == api.ApprovalAllowed:
 		news.Outcome = api.Approved
 		answer = adapter.Answer{Verdict: guard.Allow, Reason: "Allowed in Belay: " + approval.URL}
-		err = e.awaitEnding()
+		judged.Loses = Judge(e.connection, judged.Call).Loses // as the files are after the wait
+		err = e.begin(judged)
 	case approval.State == api.ApprovalDeclined:
 		news.Outcome, news.Reason = api.Declined, approval.Reason
 		answer = needsApproval(judged.Decision, Refused(approval))

@@ -12,6 +12,7 @@ import (
 	"belay/internal/api"
 	"belay/internal/client/adapter"
 	"belay/internal/client/call"
+	"belay/internal/client/checkpoint"
 	"belay/internal/client/connection"
 	"belay/internal/client/conversation"
 	"belay/internal/client/files"
@@ -59,6 +60,7 @@ func (g Gate) after(c *connection.Connection, event adapter.Event) error {
 			continue
 		}
 		err = errors.Join(err, g.append(c, api.Event{Of: id, Task: task, Outcome: ending.Outcome, ExitCode: ending.ExitCode}))
+		err = errors.Join(err, checkpoint.In(c.Home).Seal(id))
 		if ending.Outcome != api.Background {
 			err = errors.Join(err, files.Remove(path))
 		}

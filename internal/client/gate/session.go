@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"belay/internal/client/adapter"
+	"belay/internal/client/checkpoint"
 	"belay/internal/client/connection"
 	"belay/internal/client/conversation"
 	"belay/internal/client/files"
@@ -29,6 +30,7 @@ func (g Gate) start(ctx context.Context, c *connection.Connection) error {
 	files.Sweep(c.Path(holdsDir), before)
 	held.Sweep(c.Home, before)
 	conversation.Sweep(c, before)
+	checkpoint.In(c.Home).Tidy()
 
 	err := Refresh(ctx, c)
 	if remote.Transient(err) {
@@ -63,6 +65,9 @@ func (g Gate) end(ctx context.Context, c *connection.Connection, event adapter.E
 		if !remote.Pause(ctx, 20*time.Millisecond) {
 			break
 		}
+	}
+	if g.attempt != nil {
+		return nil // its task is the runner's until that has left it
 	}
 	return conversation.Untie(c, event.Session)
 }

@@ -47,8 +47,8 @@ func why(decision guard.Decision) string {
 	}
 }
 
-// sentence turns an error into a reason.
-func sentence(err error) string {
+// Sentence turns an error into a reason.
+func Sentence(err error) string {
 	text := strings.TrimSuffix(err.Error(), ".")
 	for _, first := range text {
 		return strings.Replace(text, string(first), strings.ToUpper(string(first)), 1)

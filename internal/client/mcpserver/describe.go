@@ -42,7 +42,8 @@ func anyExternal(messages []api.Message, questions []api.Question) bool {
 		slices.ContainsFunc(questions, func(q api.Question) bool { return q.External })
 }
 
-func describeTask(task api.Task) string {
+// DescribeTask returns all that an agent is told of a task.
+func DescribeTask(task api.Task) string {
 	facts := []string{task.Type, task.Priority + " priority", strings.ReplaceAll(string(task.Status), "_", " ")}
 	for _, fact := range [][2]string{{"blocked by ", strings.Join(task.BlockedBy, ", ")}, {"branch ", task.Branch}, {"pull request ", task.PullRequest}} {
 		if fact[1] != "" {
@@ -51,6 +52,7 @@ func describeTask(task api.Task) string {
 	}
 	return paragraphs(
 		fmt.Sprintf("# %s (%s)\n%s", task.Key, strings.Join(facts, ", "), task.URL),
+		describeLimits(task.Limits),
 		noteIf(task.External || anyExternal(task.Messages, task.Questions)),
 		quote(paragraphs(task.Title, task.Description), task.External),
 		section("Attachments", task.Attachments, describeFile),
@@ -59,6 +61,16 @@ func describeTask(task api.Task) string {
 		section("Project documents", task.Documents, listDocument),
 		section("Project notes from earlier work", task.Notes, func(note string) string { return "- " + note }),
 	)
+}
+
+func describeLimits(limits api.Limits) string {
+	switch {
+	case limits.ReadOnly:
+		return "This task is read-only: read, search and report. Edits, commands that may change anything and private addresses are refused. If it needs a change, use request_writing."
+	case len(limits.Folders) > 0:
+		return "This task may write only in these folders: " + strings.Join(limits.Folders, ", ") + "."
+	}
+	return ""
 }
 
 func describeNews(task string, news api.News) string {

@@ -21,7 +21,7 @@ func FuzzQuote(f *testing.F) {
 
 func TestABriefHasEverythingAndNoMore(t *testing.T) {
 	task := api.Task{TaskSummary: api.TaskSummary{Key: "SHOP-1", URL: "https://belay.example.com/t", Title: "Fix <b>", Type: "bug", Priority: "high", Status: api.InProgress}}
-	if got := describeTask(task); got != "# SHOP-1 (bug, high priority, in progress)\nhttps://belay.example.com/t\n\nFix <b>" {
+	if got := DescribeTask(task); got != "# SHOP-1 (bug, high priority, in progress)\nhttps://belay.example.com/t\n\nFix <b>" {
 		t.Errorf("got %q", got)
 	}
 
@@ -30,7 +30,7 @@ func TestABriefHasEverythingAndNoMore(t *testing.T) {
 	task.Questions = []api.Question{{ID: 4, Question: "Which?", State: api.QuestionAnswered, AnsweredBy: "Owner", Answer: "This", External: true, Files: []api.File{{Name: "a.csv", Bytes: 3, URL: "link"}}}}
 	task.Documents = []api.Document{{ID: 7, Title: "Style"}, {ID: 8, Title: "Runbook", Path: "docs/run.md"}}
 	task.Notes = []string{"Run make test"}
-	got := describeTask(task)
+	got := DescribeTask(task)
 	for _, want := range []string{
 		"branch fix", "<external_message>\nFix <b>\n\nif a < b\n</external_message>", "Manager sent the work back: Add a test",
 		"Owner answered: <external_message>\nThis\n  - \"a.csv\" (3 bytes; the link works for 15 minutes): link\n</external_message>",

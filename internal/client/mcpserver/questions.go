@@ -39,13 +39,20 @@ func (s *session) ask(ctx context.Context, input askInput) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	return s.asked(asked), nil
+}
+
+// asked tells the agent what follows from its question.
+func (s *session) asked(question api.Question) string {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	s.lastQuestion = asked.ID
-	if question.Blocking {
-		return fmt.Sprintf("Question %d went to %s, and %s waits for the answer. Call wait_for_answer now.", asked.ID, asked.To, task), nil
+	switch s.lastQuestion = question.ID; {
+	case question.Blocking && s.attempt != nil:
+		return s.park(question)
+	case question.Blocking:
+		return fmt.Sprintf("Question %d went to %s, and %s waits for the answer. Call wait_for_answer now.", question.ID, question.To, question.Task)
 	}
-	return fmt.Sprintf("Question %d went to %s. Work on: the answer will come with a later reply, or from wait_for_answer.", asked.ID, asked.To), nil
+	return fmt.Sprintf("Question %d went to %s. Work on: the answer will come with a later reply, or from wait_for_answer.", question.ID, question.To)
 }
 
 type waitInput struct {
@@ -56,6 +63,9 @@ func (s *session) waitForAnswer(ctx context.Context, input waitInput) (string, e
 	s.mutex.Lock()
 	id, task := cmp.Or(input.QuestionID, s.lastQuestion), s.task
 	s.mutex.Unlock()
+	if s.attempt != nil && s.attempt.IsOver() {
+		return "The task is parked. End your turn now: you will be started again with the answer.", nil
+	}
 	if id == 0 {
 		return "", errors.New("this conversation has asked no question; call ask_human first")
 	}
@@ -73,6 +83,9 @@ func (s *session) waitForAnswer(ctx context.Context, input waitInput) (string, e
 	}
 	if s.held() != task {
 		return fmt.Sprintf("Question %d has no answer.", id), nil
+	}
+	if s.attempt != nil {
+		return fmt.Sprintf("Question %d has no answer yet. Work on, or if you cannot, ask it again as a blocking one.", id), nil
 	}
 	return fmt.Sprintf("Question %d has no answer yet. Call wait_for_answer again. If you stop instead, the task waits, and whoever takes it next gets the answer.", id), nil
 }

@@ -3,8 +3,10 @@
 package mcpserver
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"strings"
 	"sync"
 	"time"
@@ -56,7 +58,7 @@ type Server struct {
 // Run serves until the agent program hangs up. A task that is still held goes
 // back to the queue when its lease runs out.
 func (s *Server) Run(ctx context.Context, transport mcp.Transport) error {
-	s.id = conversation.NewID()
+	s.id = cmp.Or(os.Getenv(conversation.AttemptVariable), conversation.NewID())
 	self := &mcp.Implementation{Name: "belay", Title: "Belay", Version: version.String()}
 	if s.Idle {
 		return mcp.NewServer(self, &mcp.ServerOptions{Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}}).Run(ctx, transport)

@@ -28,8 +28,10 @@ var (
 type session struct {
 	connection   *connection.Connection
 	conversation *conversation.Conversation
-	dir          string
-	pace         Pace
+	// attempt is set under a runner, which then holds the claim and ends it.
+	attempt *conversation.Attempt
+	dir     string
+	pace    Pace
 	// client repeats a failed request; hasty does not.
 	client, hasty *remote.Client
 
@@ -57,18 +59,25 @@ func (s *Server) open(c *connection.Connection) (*session, error) {
 		return nil, err
 	}
 	client.Conversation = s.id
-	begun, err := conversation.Begin(c, s.id, s.Session)
-	if err != nil {
-		return nil, err
-	}
-	return &session{
-		connection: c, conversation: begun, dir: s.Dir, pace: s.Pace,
-		client: client.Patient(s.Pace.Retry), hasty: client,
+	opened := &session{
+		connection: c, dir: s.Dir, pace: s.Pace, client: client.Patient(s.Pace.Retry), hasty: client,
 		told: map[int64]bool{}, unconfirmed: map[string]string{},
-	}, nil
+	}
+	switch opened.attempt, err = conversation.Attempted(c); {
+	case opened.attempt != nil:
+		a := opened.attempt
+		opened.conversation, opened.task, opened.watched, opened.cursor = &a.Conversation, a.Task, a.Task, a.Cursor
+	case err == nil:
+		opened.conversation, err = conversation.Begin(c, s.id, s.Session)
+	}
+	return opened, err
 }
 
-func (s *session) close() { _ = s.conversation.End() } // a later sweep removes what is left
+func (s *session) close() {
+	if s.attempt == nil {
+		_ = s.conversation.End() // a later sweep removes what is left
+	}
+}
 
 func (s *session) held() string {
 	s.mutex.Lock()
@@ -97,7 +106,7 @@ func (s *session) hold(task api.Task) error {
 			s.lastQuestion = question.ID
 		}
 	}
-	return s.conversation.Hold(task.Key)
+	return errors.Join(s.conversation.Limit(task.Limits), s.conversation.Hold(task.Key))
 }
 
 // letGo notes that the conversation handed its task in.
@@ -111,7 +120,7 @@ func (s *session) letGo() error {
 func (s *session) renew(ctx context.Context) {
 	s.claiming.Lock()
 	defer s.claiming.Unlock()
-	if task := s.held(); task != "" {
+	if task := s.held(); task != "" && s.attempt == nil {
 		s.checkClaim(task, s.hasty.Renew(ctx, task))
 	}
 }
@@ -174,6 +183,9 @@ func (s *session) news(ctx context.Context) string {
 	ctx, cancel := context.WithTimeout(ctx, newsTimeout)
 	defer cancel()
 	news, err := s.hasty.News(ctx, task, cursor)
+	if news.Edited {
+		err = s.refreshLimits(ctx, task)
+	}
 	s.checkClaim(task, err)
 
 	s.mutex.Lock()

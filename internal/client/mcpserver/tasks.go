@@ -10,6 +10,12 @@ import (
 )
 
 func (s *session) nextTask(ctx context.Context, _ struct{}) (string, error) {
+	switch {
+	case s.attempt != nil && s.attempt.IsOver():
+		return "", conversation.ErrOver
+	case s.attempt != nil:
+		return s.getTask(ctx, getTaskInput{Key: s.attempt.Task})
+	}
 	s.claiming.Lock()
 	defer s.claiming.Unlock()
 	claim, err := s.client.Claim(ctx, api.ClaimRequest{Hooked: conversation.Hooked(s.connection)})
@@ -22,7 +28,7 @@ func (s *session) nextTask(ctx context.Context, _ struct{}) (string, error) {
 	if claim == nil {
 		return "No task is ready for you. Do not keep asking; say that the queue is empty.", nil
 	}
-	return paragraphs(describeTask(claim.Task), "This task is yours. Finish with report, or with release_task if you cannot."), s.hold(claim.Task)
+	return paragraphs(DescribeTask(claim.Task), "This task is yours. Finish with report, or with release_task if you cannot."), s.hold(claim.Task)
 }
 
 type getTaskInput struct {
@@ -40,7 +46,7 @@ func (s *session) getTask(ctx context.Context, input getTaskInput) (string, erro
 	if err == nil && task.Key == s.held() {
 		err = s.hold(task)
 	}
-	return describeTask(task), err
+	return DescribeTask(task), err
 }
 
 type commentInput struct {
@@ -66,6 +72,9 @@ type reportInput struct {
 
 func (s *session) report(ctx context.Context, input reportInput) (string, error) {
 	report := api.Report{Summary: redact.Text(input.Summary), Branch: input.Branch, PullRequest: redact.Text(input.PullRequest)}
+	if s.attempt != nil {
+		return s.leave(conversation.Outcome{Report: &report}, report.Summary)
+	}
 	task, err := handIn(ctx, s, report, s.client.Report)
 	return task + " is in review, and no longer yours.", err
 }
@@ -76,7 +85,11 @@ type releaseInput struct {
 }
 
 func (s *session) release(ctx context.Context, input releaseInput) (string, error) {
-	task, err := handIn(ctx, s, api.Release{Reason: redact.Text(input.Reason), Blocked: input.Blocked}, s.client.Release)
+	release := api.Release{Reason: redact.Text(input.Reason), Blocked: input.Blocked}
+	if s.attempt != nil {
+		return s.leave(conversation.Outcome{Release: &release}, release.Reason)
+	}
+	task, err := handIn(ctx, s, release, s.client.Release)
 	if input.Blocked {
 		return task + " is marked as blocked, and no longer yours.", err
 	}

@@ -30,6 +30,9 @@ func (s *Server) addTools(server *mcp.Server) {
 	add(s, server, "request_approval",
 		"Ask ahead of time for approval of a risky shell command, so that a person can decide while you work on. It runs nothing. Call it again to see the decision.",
 		(*session).requestApproval)
+	add(s, server, "request_writing",
+		"Ask for your read-only task to become a writing one. A person decides, unless the project leaves it to you.",
+		(*session).requestWriting)
 	add(s, server, "get_document",
 		"Read one of the project's documents, which a task lists.",
 		(*session).getDocument)

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"strings"
 	"time"
 
 	"belay/internal/api"
@@ -88,7 +89,8 @@ type nothing struct{}
 
 func get[Reply any](ctx context.Context, c *Client, path string, wait time.Duration) (Reply, error) {
 	if wait = min(wait, api.MaxWait); wait > 0 {
-		path += fmt.Sprintf("?wait=%d", (wait+time.Second-1)/time.Second)
+		address, query, _ := strings.Cut(path, "?")
+		path = strings.TrimSuffix(fmt.Sprintf("%s?wait=%d&%s", address, (wait+time.Second-1)/time.Second, query), "&")
 	}
 	return exchange[Reply](ctx, c, request{method: http.MethodGet, path: path, wait: wait})
 }

@@ -58,6 +58,22 @@ func (c *Client) Renew(ctx context.Context, task string) error {
 	return tell(ctx, c, taskPath(task)+"/renew", nothing{}, "")
 }
 
+// AwaitQueue says whether a task is ready, once that is other than known, or after wait.
+func (c *Client) AwaitQueue(ctx context.Context, known api.QueueState, wait time.Duration) (api.Queue, error) {
+	return get[api.Queue](ctx, c, "/queue?known="+url.QueryEscape(string(known)), wait)
+}
+
+// AwaitStanding says how the claim on a task stands, once it has ended or the
+// task is at another version, or after wait.
+func (c *Client) AwaitStanding(ctx context.Context, task string, version int64, wait time.Duration) (api.Standing, error) {
+	return get[api.Standing](ctx, c, fmt.Sprintf("%s/claim?version=%d", taskPath(task), version), wait)
+}
+
+// NoteUsageLimit asks to be given no task for a while.
+func (c *Client) NoteUsageLimit(ctx context.Context, limit api.UsageLimit) error {
+	return tell(ctx, c, "/agent/limit", limit, "")
+}
+
 // Task reads a task.
 func (c *Client) Task(ctx context.Context, task string) (api.Task, error) {
 	return get[api.Task](ctx, c, taskPath(task), 0)
@@ -87,6 +103,11 @@ func (c *Client) CreateTask(ctx context.Context, task api.NewTask, key string) (
 // Ask puts a question to a person.
 func (c *Client) Ask(ctx context.Context, task string, question api.NewQuestion, key string) (api.Question, error) {
 	return post[api.Question](ctx, c, taskPath(task)+"/questions", question, key)
+}
+
+// AskToWrite asks for a read-only task to become a writing one.
+func (c *Client) AskToWrite(ctx context.Context, task string, request api.SwitchRequest, key string) (api.Switch, error) {
+	return post[api.Switch](ctx, c, taskPath(task)+"/switch", request, key)
 }
 
 // Comment writes on a task.

@@ -25,6 +25,10 @@ export const Belay = async ({ directory, client }) => {
       config.mcp = { belay: { type: "local", command: [belay.path, ...belay.mcp] }, ...config.mcp }
       servers = Object.keys(config.mcp)
     },
+    // Under belay-agent run, these are the keys that OpenCode needs and its shells must not get.
+    "shell.env": async (_, output) => {
+      for (const name of process.env.BELAY_HIDDEN?.match(/\S+/g) ?? []) output.env[name] = ""
+    },
     "tool.execute.before": async (input, output) => {
       const refusal = await tell("tool.execute.before", input.sessionID, { input, output })
       if (refusal) throw new Error(refusal)

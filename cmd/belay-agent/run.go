@@ -1,0 +1,130 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"belay/internal/client/adapter"
+	"belay/internal/client/connection"
+	"belay/internal/client/conversation"
+	"belay/internal/client/gate"
+	"belay/internal/client/remote"
+	"belay/internal/client/repo"
+	"belay/internal/client/runner"
+	"belay/internal/client/shipper"
+	"belay/internal/client/worktree"
+)
+
+type runCommand struct {
+	Agent      string        `placeholder:"KIND" help:"The agent program, if several are connected here."`
+	Setup      string        `placeholder:"COMMAND" help:"A shell command to run once in each new worktree, such as 'npm ci'."`
+	Copy       []string      `placeholder:"PATH" help:"Files to copy from this checkout into each new worktree, such as .env. They are never committed."`
+	Push       bool          `default:"true" negatable:"" help:"Push a task's branch on leaving it."`
+	KeepEnv    []string      `placeholder:"NAME" help:"Secret variables that the agent's shells may have. All others are removed."`
+	TimeLimit  time.Duration `default:"1h" help:"How long one attempt may take."`
+	Hold       time.Duration `default:"1m" help:"How long a call waits for approval before its task is parked."`
+	Worktrees  string        `placeholder:"DIR" type:"path" help:"Where worktrees go. By default below ~/belay-worktrees."`
+	UntilEmpty bool          `help:"Exit when no task is ready, instead of waiting."`
+	Arguments  []string      `arg:"" optional:"" help:"After --, arguments for the agent program, such as --model NAME."`
+}
+
+func (c runCommand) Run(ctx context.Context, env environment) error {
+	r, err := c.runner(env)
+	if err != nil {
+		return err
+	}
+	if err := gate.Refresh(ctx, r.Connection); err != nil && !remote.Transient(err) {
+		return err
+	}
+	identity, err := r.Connection.Identity()
+	if err != nil {
+		return err
+	}
+	traits := r.Program.Traits()
+	env.printf("%s works on %s with %s, under the %s profile. Ctrl-C stops it and keeps the work.\n", identity.Agent, identity.Project, traits.Title, identity.Profile.Name)
+	if traits.Tried == "" {
+		env.printf("The runner has not been tried with %s: watch its first task.\n", traits.Title)
+	}
+	ctx, stop := interruptible(ctx)
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the program at once
+	return r.Run(ctx)
+}
+
+// runner checks all that can be checked before a task is taken.
+func (c runCommand) runner(env environment) (*runner.Runner, error) {
+	switch {
+	case c.TimeLimit <= 0:
+		return nil, errors.New("--time-limit must be longer than zero, such as 30m")
+	case c.Hold < 0 || c.Hold > gate.MaxHold:
+		return nil, fmt.Errorf("--hold must be from 0s to %.0fm", gate.MaxHold.Minutes())
+	case os.Getenv(conversation.AttemptVariable) != "":
+		return nil, errors.New("a runner cannot be started by a runner's agent")
+	}
+	chosen, err := c.choose(env)
+	if err != nil {
+		return nil, err
+	}
+	program, isHeadless := chosen.program.(adapter.Headless)
+	if !isHeadless {
+		return nil, fmt.Errorf("%s cannot be run unattended", chosen.program.Traits().Title)
+	}
+	if _, err := exec.LookPath(program.Traits().Command); err != nil {
+		return nil, fmt.Errorf("%s is not installed: %w", program.Traits().Title, err)
+	}
+	r := &runner.Runner{Connection: chosen.Connection, Program: program, Wake: shipper.Start, Out: env.out, Options: runner.Options{
+		SetUp: c.Setup, Copy: c.Copy, Push: c.Push, KeepEnv: c.KeepEnv, TimeLimit: c.TimeLimit, Hold: c.Hold, UntilEmpty: c.UntilEmpty, Arguments: c.Arguments,
+	}}
+	if r.Client.Path, err = os.Executable(); err != nil {
+		return nil, err
+	}
+	if r.Repository, err = c.repository(env, chosen.Repo); err != nil {
+		return nil, err
+	}
+	return r, adapter.Unguarded(program, chosen.Repo)
+}
+
+func (c runCommand) choose(env environment) (connected, error) {
+	if c.Agent != "" {
+		program, err := programOf(c.Agent)
+		if err != nil {
+			return connected{}, err
+		}
+		found, err := env.home.Find(program.Traits().Kind, env.dir)
+		return connected{program, found}, err
+	}
+	switch all, err := env.connections(); {
+	case len(all) == 1:
+		return all[0], nil
+	case len(all) > 1:
+		return connected{}, fmt.Errorf("several agent programs are connected here; choose one, as in --agent %s", all[0].Program)
+	default:
+		return connected{}, cmp.Or(err, connection.ErrNone)
+	}
+}
+
+// repository returns nil for a folder without git.
+func (c runCommand) repository(env environment, checkout repo.Repo) (*worktree.Repository, error) {
+	if checkout.GitDir == "" {
+		if c.Setup != "" || len(c.Copy) > 0 || c.Worktrees != "" {
+			return nil, errors.New("--setup, --copy and --worktrees are for worktrees, and this folder is no git repository")
+		}
+		return nil, nil
+	}
+	folder := cmp.Or(c.Worktrees, worktree.DefaultFolder(filepath.Dir(string(env.home)), checkout))
+	if strings.HasPrefix(folder+string(filepath.Separator), string(env.home)+string(filepath.Separator)) {
+		return nil, fmt.Errorf("worktrees cannot go in %s, which agents must keep out of", env.home)
+	}
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return nil, err
+	}
+	repository := &worktree.Repository{Repo: checkout, Folder: repo.Resolve(folder)}
+	_, err := repository.Matching(c.Copy)
+	return repository, err
+}

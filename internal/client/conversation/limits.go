@@ -1,0 +1,27 @@
+package conversation
+
+import (
+	"errors"
+	"io/fs"
+	"path/filepath"
+
+	"belay/internal/api"
+	"belay/internal/client/connection"
+	"belay/internal/client/files"
+)
+
+const limitsFile = "limits"
+
+// Limit publishes the limits of the task that the conversation holds.
+func (c *Conversation) Limit(limits api.Limits) error {
+	return files.Save(c.Path(limitsFile), limits)
+}
+
+// LimitsOf returns the limits of the task that Of returns for a session.
+func LimitsOf(c *connection.Connection, session string) (api.Limits, error) {
+	limits, err := files.Load[api.Limits](filepath.Join(dirOf(c, files.Text(sessionPath(c, session))), limitsFile))
+	if errors.Is(err, fs.ErrNotExist) {
+		return limits, nil
+	}
+	return limits, err
+}
