@@ -88,7 +88,7 @@ func TestATaskFromQueueToReview(t *testing.T) {
 	for _, tool := range listed.Tools {
 		names = append(names, tool.Name)
 	}
-	if slices.Sort(names); strings.Join(names, " ") != "ask_human comment create_task get_document get_task next_task release_task remember report request_approval wait_for_answer" {
+	if slices.Sort(names); strings.Join(names, " ") != "ask_human comment create_task get_document get_task next_task release_task remember report request_approval request_writing wait_for_answer" {
 		t.Errorf("got the tools %v", names)
 	}
 	a.does("next_task", nil, "No task is ready")
