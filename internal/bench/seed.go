@@ -65,18 +65,9 @@ func (r *rig) seed(tasks int) {
 		check(<-served)
 	}()
 
-	setup := func(project string) accounts.SetupResult {
-		return must(server.Accounts.Setup(r.ctx, accounts.Founding{Email: ownerEmail, Organisation: "Acme", Project: project}))
-	}
-	team := make([]string, teamAgents)
-	for i := range team {
-		r.account = setup("Shop")
-		team[i] = r.account.AgentToken
-	}
-	owner := must(access.Projects(r.ctx, server.Store.Queries, access.Person(must(server.Store.UserByEmail(r.ctx, ownerEmail)))))[0]
-	for range crowdAgents {
-		r.crowd = append(r.crowd, setup("Crowd").AgentToken)
-	}
+	account, owner, team := r.found(server, "Shop", teamAgents)
+	r.account = account
+	_, _, r.crowd = r.found(server, "Crowd", crowdAgents)
 
 	rounds := max(1, tasks/teamAgents)
 	for round := range rounds {
@@ -87,6 +78,19 @@ func (r *rig) seed(tasks int) {
 		post(r, "/tasks", r.account.APIToken, sampleTask(n))
 	}
 	log.Printf("the database has %d MB", must(server.Store.Size(r.ctx))/1e6)
+}
+
+// found makes a project with that many agents, and returns their tokens.
+func (r *rig) found(server *app.App, project string, agents int) (accounts.SetupResult, access.Scope, []string) {
+	account := must(server.Accounts.Setup(r.ctx, accounts.Founding{Email: ownerEmail, Organisation: "Acme", Project: project}))
+	person := access.Person(must(server.Store.UserByEmail(r.ctx, ownerEmail)))
+	owner := must(access.Open(r.ctx, server.Store.Queries, person, must(server.Accounts.Bearer(r.ctx, account.APIToken)).Project.ID))
+	tokens := []string{account.AgentToken}
+	for len(tokens) < agents {
+		draft := accounts.AgentDraft{Name: fmt.Sprint("Agent ", len(tokens)+1), Program: "claude-code"}
+		tokens = append(tokens, must(server.Accounts.AddAgent(r.ctx, owner, draft)).Token)
+	}
+	return account, owner, tokens
 }
 
 func sampleTask(n int) api.NewTask {

@@ -52,7 +52,7 @@ func Run(ctx context.Context, listener net.Listener, config app.Config) (err err
 // so that a question and a held command wait side by side.
 func perform(ctx context.Context, server *app.App, address string, console io.Writer) error {
 	account, err := server.Accounts.Setup(ctx, accounts.Founding{
-		Name: "You", Email: "you@example.com", Organisation: "Demo", Project: "Shop (sample)", Level: guard.Standard,
+		Name: "Visitor", Email: "visitor@example.com", Organisation: "Demo", Project: "Shop (sample)", Level: guard.Standard,
 	})
 	if err != nil {
 		return err
