@@ -31,7 +31,11 @@ func (s *Server) latestNotifications(c *fiber.Ctx, who *visitor) error {
 	if err != nil {
 		return err
 	}
-	return s.render(c, views.LatestNotifications(entries.Rows))
+	contacts, err := s.Notify.Contacts(c.UserContext(), who.Actor())
+	if err != nil {
+		return err
+	}
+	return s.render(c, views.LatestNotifications(entries.Rows, contacts))
 }
 
 func (s *Server) readNotifications(c *fiber.Ctx, who *visitor) error {

@@ -65,12 +65,16 @@ function connect() {
   stream.addEventListener("error", () => (wasReady ? connect() : lose()));
 }
 
-async function lose() {
+function lose() {
   disconnect();
   setStale(true);
-  timer = setTimeout(connect, RECONNECT_MS);
+  timer = setTimeout(reconnect, RECONNECT_MS);
+}
+
+async function reconnect() {
+  connect();
   // A session that has ended looks like a lost connection to an EventSource.
-  const probe = await fetch("/notifications/latest", { redirect: "manual", signal: AbortSignal.timeout(RECONNECT_MS) }).catch(() => null);
+  const probe = await fetch("/notifications/latest", { redirect: "manual", signal: AbortSignal.timeout(CONNECT_MS) }).catch(() => null);
   if (probe?.type === "opaqueredirect") location.reload();
 }
 

@@ -48,11 +48,20 @@ func TestTheAppIsInstallableAndHonestWhenOffline(t *testing.T) {
 	server := startServer(t)
 	account := server.setup()
 	person := signInWithWorker(t, account)
-	verdict, err := chromedp.Call(person.tab, page.GetInstallabilityErrors, cdp.Empty{})
-	must(t, err)
-	for _, fault := range verdict.InstallabilityErrors {
+	faults := func() []*page.InstallabilityError {
+		verdict, err := chromedp.Call(person.tab, page.GetInstallabilityErrors, cdp.Empty{})
+		must(t, err)
+		return verdict.InstallabilityErrors
+	}
+	for _, fault := range faults() {
 		t.Errorf("Chromium would not install the app: %s", fault.ErrorID)
 	}
+	if person.open(server.url + "/healthz"); len(faults()) == 0 {
+		t.Error("Chromium would install a page with no manifest too, so its verdict proves nothing")
+	}
+
+	person.open(server.url + "/offline")
+	person.see("Needs you") // with the server there, the offline page leaves by itself
 
 	server.hold(account.AgentToken, "make deploy")
 	person.see("make deploy")

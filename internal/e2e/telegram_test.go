@@ -40,6 +40,8 @@ func TestAQuestionIsAnsweredInTelegram(t *testing.T) {
 	team.person.click("Notifications, 1 unread")
 	team.person.see("is waiting for an answer", "Which currency?")
 	team.person.look("centre")
+	team.person.click("Mark all as read")
+	team.person.seeNo("Mark all as read")
 
 	telegram.Press(message, "Pounds")
 	agent.wantSuccess("Pounds")

@@ -1,10 +1,13 @@
 package notify_test
 
 import (
+	"errors"
 	"net/http"
+	"strconv"
 	"testing"
 	"time"
 
+	"belay/db"
 	"belay/internal/access"
 	"belay/internal/api"
 	"belay/internal/apptest"
@@ -70,6 +73,8 @@ func TestAssignmentsAreToldAndTakenBack(t *testing.T) {
 	first.Get("/notifications").Shows("Reassigned by")
 	w.wantUnread(first, "0")
 	w.wantUnread(second, "1")
+	second.Post(w.Project.Path("tasks", key, "status"), "status", "in_progress").OK()
+	w.wantUnread(second, "0")
 
 	w.Owner.Post(w.Project.Path("tasks"), "title", "For myself", "assignee", apptest.OwnerEmail).Shows("For myself")
 	w.wantUnread(w.Owner, "0")
@@ -131,4 +136,39 @@ func TestAServerWithNoChannelsSaysSoAndPrintsNoMail(t *testing.T) {
 	s.Owner.Post(settings+"/link", "app", "telegram").Is(http.StatusNotFound)
 	s.Owner.Get("/notifications").Shows("Private plans")
 	(&world{t: t}).wantNotIn(s.Output.String(), "Private plans")
+}
+
+func TestProvingAnAddressUnlinksTheChatsOfWhoeverHeldTheAccount(t *testing.T) {
+	w := start(t)
+	const email = "invited@example.com"
+	holder := w.Join(email, access.Member, "developer")
+	id := w.user(email).ID
+	w.Write(func(tx *db.Tx) error { return tx.SetUserUnproven(t.Context(), true, id) })
+	w.linkTelegram(holder, otherChat)
+	w.Write(func(tx *db.Tx) error {
+		_, err := w.Accounts.Prove(t.Context(), tx, email, "")
+		return err
+	})
+	w.wantIn(w.telegram.Say(otherChat, "hello"), "not linked")
+}
+
+// Every page counts the unread notices for its bell.
+func BenchmarkUnread(b *testing.B) {
+	for _, unread := range []int{0, 1000} {
+		b.Run(strconv.Itoa(unread), func(b *testing.B) {
+			s := apptest.Start(b)
+			s.Write(func(tx *db.Tx) (err error) {
+				for range unread {
+					halt := notice.Notice{Kind: notice.Halt, Project: s.Project.Project.ID}
+					err = errors.Join(err, notice.At(b.Context(), tx, s.Hub).Tell(halt, s.Project.User))
+				}
+				return err
+			})
+			for b.Loop() {
+				if _, err := s.Notify.Unread(b.Context(), s.Project.Actor); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
 }

@@ -252,6 +252,7 @@ func TestABlockedBotTurnsTheChatOff(t *testing.T) {
 	w.hold("echo second")
 	w.wantIn(w.latest().Text, "Linked.")
 	w.Owner.Get(settings).Shows("The bot is blocked in this chat")
+	w.Owner.Get("/notifications/latest").Shows("Telegram: the last message did not reach you.")
 
 	contact := w.contact(apptest.OwnerEmail, notice.Telegram)
 	w.Owner.Post(contact+"/switch", "to", "on").Lacks("blocked in this chat")

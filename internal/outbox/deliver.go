@@ -49,6 +49,8 @@ type finished struct {
 	lane
 	at     time.Time
 	isIdle bool
+	// leftSome says that notices wait which could not share the message, so a longer rest would fold nothing.
+	leftSome bool
 	// asked is how long the service asked to be left alone.
 	asked time.Duration
 }
@@ -108,7 +110,7 @@ func (p pause) lasts(now time.Time) bool { return now.Before(p.until) && p.until
 func (b *Box) rest(t *traffic, last finished) {
 	delete(t.underWay[last.channel], last.to)
 	now, length := last.at, firstRest
-	if before := t.pauses[last.lane]; now.Before(before.until.Add(before.length)) {
+	if before := t.pauses[last.lane]; now.Before(before.until.Add(before.length)) && !last.leftSome {
 		length = 2 * before.length
 	}
 	length = max(min(length, b.carriers[last.channel].longestRest), last.asked)
@@ -120,16 +122,17 @@ func (b *Box) rest(t *traffic, last finished) {
 
 func (b *Box) deliver(ctx context.Context, l lane) finished {
 	rows, turn, failure := b.send(ctx, l)
+	taken := rows[:cmp.Or(turn.Taken, len(rows))]
 	if failure != nil && ctx.Err() != nil {
 		return finished{lane: l}
 	} else if failure != nil {
 		b.log.Warn("a notice was not delivered", "channel", l.channel, "error", failure)
 	}
 	throttled, _ := errors.AsType[Throttled](failure)
-	end := finished{lane: l, at: b.store.Now().Time, isIdle: turn.IsIdle && failure == nil, asked: throttled.For}
+	end := finished{lane: l, at: b.store.Now().Time, isIdle: turn.IsIdle && failure == nil, leftSome: len(taken) < len(rows), asked: throttled.For}
 	// Until the outcome is stored the lane stays busy, or its notices would be sent again and again.
 	for {
-		err := b.store.Write(context.WithoutCancel(ctx), func(tx *db.Tx) error { return settle(ctx, tx, rows, failure, throttled.For) })
+		err := b.store.Write(context.WithoutCancel(ctx), func(tx *db.Tx) error { return settle(ctx, tx, taken, failure, throttled.For) })
 		if err == nil {
 			return end
 		}
@@ -142,7 +145,7 @@ func (b *Box) deliver(ctx context.Context, l lane) finished {
 	}
 }
 
-// send takes one turn, and returns the rows that it was for. Expired ones take a turn of their own.
+// send takes one turn, and returns the rows that were due for it. Expired ones take a turn of their own.
 func (b *Box) send(ctx context.Context, l lane) ([]db.Outbox, Turn, error) {
 	now := b.store.Now()
 	rows, err := b.store.DueNotices(ctx, db.DueNoticesParams{Channel: string(l.channel), Recipient: l.to, Now: now, Most: perTurn})
@@ -158,7 +161,7 @@ func (b *Box) send(ctx context.Context, l lane) ([]db.Outbox, Turn, error) {
 		due[i] = Notice{Channel: l.channel, Kind: Kind(row.Kind), Subject: row.SubjectID, To: l.to, Expires: row.ExpiresAt}
 	}
 	turn, err := b.carriers[l.channel].courier(ctx, due)
-	return rows[:cmp.Or(turn.Taken, len(rows))], turn, err
+	return rows, turn, err
 }
 
 // settle keeps failed notices until they expire, so that pages can show why.

@@ -184,3 +184,20 @@ func TestAServicesWaitHoldsBackOnlyThatRecipient(t *testing.T) {
 		r.wantCalls("other", 10)
 	})
 }
+
+func TestNoticesThatCannotBeFoldedGoASecondApart(t *testing.T) {
+	inBubble(t, func(r *rig) {
+		r.Carry("single", time.Minute, func(_ context.Context, due []outbox.Notice) (outbox.Turn, error) {
+			r.mu.Lock()
+			defer r.mu.Unlock()
+			r.calls[due[0].To] = append(r.calls[due[0].To], time.Since(r.began))
+			return outbox.Turn{Taken: 1}, nil
+		})
+		for range 4 {
+			r.add("single", "chat", nil)
+		}
+		r.run()
+		r.tickFor(10)
+		r.wantCalls("chat", 0, 1, 2, 3)
+	})
+}

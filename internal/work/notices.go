@@ -107,6 +107,8 @@ func (op operation) tellMoved(task db.Task, to api.Status, blockedReason string)
 func (op operation) settleMoved(task db.Task, to api.Status) error {
 	outcome := "Moved on by " + op.Name
 	switch to {
+	case api.InProgress:
+		outcome = "Started by " + op.Name
 	case api.Done:
 		outcome = "Accepted by " + op.Name
 	case api.Cancelled:
@@ -117,7 +119,7 @@ func (op operation) settleMoved(task db.Task, to api.Status) error {
 			return err
 		}
 	}
-	if IsFinished(to) {
+	if IsFinished(to) || (to == api.InProgress && op.InPerson() && op.User == task.AssigneeID) {
 		return op.desk().Settle(notice.Assignment, task.ID, outcome)
 	}
 	return nil

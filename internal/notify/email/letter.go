@@ -73,7 +73,6 @@ func (l Letter) text() string {
 	line("", l.Heading)
 	line("", l.Lead)
 	paragraph("> ", l.Quote)
-	paragraph(l.Action+": ", l.URL)
 	for _, part := range l.Parts {
 		paragraph("", strings.ToUpper(part.Title))
 		for _, list := range part.Lists {
@@ -90,6 +89,7 @@ func (l Letter) text() string {
 			}
 		}
 	}
+	paragraph(l.Action+": ", l.URL)
 	paragraph("", "-- \nNotification settings: "+l.settings+"\nUnsubscribe: "+l.unsubscribe)
 	return out.String()
 }
