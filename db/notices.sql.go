@@ -381,8 +381,8 @@ func (q *Queries) SettleNotices(ctx context.Context, outcome string, subjectID I
 const unreadCount = `-- name: UnreadCount :one
 SELECT count(*) FROM (
     SELECT 1 FROM readers JOIN notices ON notices.id = readers.notice_id
-    WHERE readers.user_id = ? AND readers.is_unread = 1 AND EXISTS (
-        SELECT 1 FROM project_rights WHERE project_rights.project_id = notices.project_id AND project_rights.user_id = readers.user_id)
+    WHERE readers.user_id = ?1 AND readers.is_unread = 1
+      AND notices.project_id IN (SELECT project_id FROM project_rights WHERE project_rights.user_id = ?1)
     LIMIT 100
 ) AS unread
 `

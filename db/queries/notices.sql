@@ -35,8 +35,8 @@ UPDATE readers SET is_unread = 0 WHERE user_id = ? AND is_unread = 1 AND notice_
 -- name: UnreadCount :one
 SELECT count(*) FROM (
     SELECT 1 FROM readers JOIN notices ON notices.id = readers.notice_id
-    WHERE readers.user_id = ? AND readers.is_unread = 1 AND EXISTS (
-        SELECT 1 FROM project_rights WHERE project_rights.project_id = notices.project_id AND project_rights.user_id = readers.user_id)
+    WHERE readers.user_id = sqlc.arg(user_id) AND readers.is_unread = 1
+      AND notices.project_id IN (SELECT project_id FROM project_rights WHERE project_rights.user_id = sqlc.arg(user_id))
     LIMIT 100
 ) AS unread;
 
