@@ -71,7 +71,7 @@ func (a agent) fails(name string, input fields, phrases ...string) {
 }
 
 func (w *world) queue(title string) string {
-	return apptest.Decode[api.Task](w.server.Client(w.server.APIToken).Post("/tasks", api.NewTask{Title: title})).Key
+	return w.file(api.NewTask{Title: title})
 }
 
 func (w *world) task(key string) api.Task {

@@ -3,7 +3,6 @@ package conversation
 import (
 	"errors"
 	"io/fs"
-	"path/filepath"
 
 	"belay/internal/api"
 	"belay/internal/client/connection"
@@ -19,7 +18,12 @@ func (c *Conversation) Limit(limits api.Limits) error {
 
 // LimitsOf returns the limits of the task that Of returns for a session.
 func LimitsOf(c *connection.Connection, session string) (api.Limits, error) {
-	limits, err := files.Load[api.Limits](filepath.Join(dirOf(c, files.Text(sessionPath(c, session))), limitsFile))
+	return (&Conversation{dir: dirOf(c, files.Text(sessionPath(c, session)))}).Limits()
+}
+
+// Limits returns what Limit published.
+func (c *Conversation) Limits() (api.Limits, error) {
+	limits, err := files.Load[api.Limits](c.Path(limitsFile))
 	if errors.Is(err, fs.ErrNotExist) {
 		return limits, nil
 	}

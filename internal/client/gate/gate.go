@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"time"
 
 	"belay/internal/client/adapter"
@@ -77,6 +78,8 @@ func (g Gate) handle(ctx context.Context, event adapter.Event) (adapter.Answer, 
 	g.Started = cmp.Or(event.Started, g.Started)
 	c, err := adapter.Locate(g.Home, g.Program.Traits().Kind, g.Started, event.Dir)
 	switch unconnected := errors.Is(err, connection.ErrNone); {
+	case unconnected && os.Getenv(conversation.AttemptVariable) != "":
+		return adapter.Answer{}, errors.New("this agent was started by a runner, but its folder is not connected any more")
 	case unconnected && g.Scope == IfConnected:
 		return adapter.Answer{}, unnoticed(event)
 	case unconnected && g.Scope != Connected:

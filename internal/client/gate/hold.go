@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"belay/internal/api"
@@ -58,6 +59,9 @@ func (g Gate) hold(ctx context.Context, e entry, judged call.Judged) (adapter.An
 	default:
 		news.Outcome = api.Expired
 		answer = needsApproval(judged.Decision, Refused(approval))
+	}
+	if g.attempt != nil {
+		g.attempt.Note(strings.TrimSpace("The request is " + string(news.Outcome) + ". " + approval.URL))
 	}
 	if err := errors.Join(g.append(e.connection, news), err); answer.Verdict == guard.Allow {
 		return answer, err

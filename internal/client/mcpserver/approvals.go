@@ -32,7 +32,13 @@ func (s *session) requestApproval(ctx context.Context, input approvalInput) (str
 	if err != nil {
 		return "", err
 	}
-	judged := gate.Judge(c, call.Call{Call: guard.Call{Kind: guard.Shell, Dir: dir, Command: input.Command}})
+	command := guard.Call{Kind: guard.Shell, Dir: dir, Command: input.Command}
+	if s.held() != "" {
+		if command.Limits, err = s.conversation.Limits(); err != nil {
+			return "", err
+		}
+	}
+	judged := gate.Judge(c, call.Call{Call: command})
 	switch judged.Verdict {
 	case guard.Allow:
 		return "This command needs no approval.", nil

@@ -46,6 +46,9 @@ func (s *session) ask(ctx context.Context, input askInput) (string, error) {
 func (s *session) asked(question api.Question) string {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
+	if s.attempt != nil {
+		s.attempt.Note("Asked " + question.To + ": " + question.Question)
+	}
 	switch s.lastQuestion = question.ID; {
 	case question.Blocking && s.attempt != nil:
 		return s.park(question)

@@ -24,6 +24,7 @@ var (
 	errLost       = errors.New("the task is no longer this agent's")
 	errTimeLimit  = errors.New("the time limit is reached")
 	errUnguarded  = errors.New("the agent program ran without Belay's hook, and was ended; run belay-agent doctor")
+	errSignedOut  = errors.New("the agent program cannot sign in to its provider")
 	errNeedsLimit = errors.New("the runner works in a folder without git, where nothing could be reviewed or undone as a branch, so the task must be limited to folders or be read-only; edit it and queue it again")
 )
 
@@ -71,11 +72,14 @@ func (a *attempt) run(interrupted context.Context) error {
 		a.failures, a.limits = 0, 0
 	}
 	a.deliver(lasting, outcome, branch, remark)
-	if errors.Is(err, errUnguarded) {
+	if needsPerson(err) {
 		return err
 	}
 	return nil
 }
+
+// needsPerson reports whether every attempt would end so until someone mends the machine.
+func needsPerson(err error) bool { return errors.Is(err, errUnguarded) || errors.Is(err, errSignedOut) }
 
 // keepClaim renews the lease, and passes changes of the task's limits on to the
 // hook, until the claim is lost or ctx ends.
@@ -116,7 +120,7 @@ func (a *attempt) explain(ctx context.Context, err error, isInterrupted bool) *a
 	}
 	a.failures++
 	switch {
-	case isMachines || errors.Is(err, errUnguarded):
+	case isMachines || needsPerson(err):
 		return &api.Release{Parked: true, Reason: "The runner could not work on it.\n\n" + gate.Indent(err.Error())}
 	case errors.Is(err, errTimeLimit):
 		return &api.Release{Reason: fmt.Sprintf("The attempt ran past its time limit of %s.", span(a.TimeLimit))}

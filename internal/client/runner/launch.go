@@ -25,31 +25,6 @@ const (
 	farewell = 15 * time.Second
 )
 
-// programFailure is an agent program's exit without an outcome.
-type programFailure struct {
-	title string
-	exit  error
-	// words are its error, or else its last reply, which isReply tells.
-	words   string
-	isReply bool
-	resets  time.Time
-}
-
-func (f *programFailure) Error() string {
-	if f.exit != nil {
-		return fmt.Sprintf("%s ended without reporting (%v).", f.title, f.exit)
-	}
-	return f.title + " ended without reporting."
-}
-
-// isUsageLimit goes by the providers' words, and never by the model's own.
-func (f *programFailure) isUsageLimit() bool {
-	words := strings.NewReplacer("_", " ", "-", " ").Replace(strings.ToLower(f.words))
-	return !f.resets.IsZero() || !f.isReply && slices.ContainsFunc([]string{
-		"usage limit", "rate limit", "spend limit", "hit your", "limit reached", "quota", "credit balance", "resource exhausted", "too many requests", "(429)",
-	}, func(sign string) bool { return strings.Contains(words, sign) })
-}
-
 // launch runs the agent program in root until it exits or must be ended.
 func (a *attempt) launch(ctx context.Context, root string, notes []string) (outcome conversation.Outcome, err error) {
 	shared, err := a.conversation.Publish(a.task, root, a.Hold)
@@ -76,7 +51,11 @@ func (a *attempt) launch(ctx context.Context, root string, notes []string) (outc
 		return conversation.Outcome{}, cmp.Or(err, errUnguarded)
 	}
 	if outcome == (conversation.Outcome{}) {
-		return outcome, watch.failure(exit, complaints.String())
+		failure := watch.failure(exit, complaints.String())
+		if failure.isSignedOut() {
+			return outcome, fmt.Errorf("%w: %s", errSignedOut, oneLine(failure.words, longestLine))
+		}
+		return outcome, failure
 	}
 	if session, _ := shared.Session(); outcome.Release != nil && outcome.Release.Parked {
 		_ = files.Put(a.sessionPath(a.task.Key), session) // or the next attempt starts afresh

@@ -129,6 +129,13 @@ func (r *Runner) takeTask(ctx context.Context) error {
 	if err := adapter.Unguarded(r.Program, r.Connection.Repo); err != nil {
 		return err
 	}
+	if r.failures > 0 && r.Repository != nil { // so that a remote which is away does not fill a task's feed
+		if _, err := r.fetch(ctx); err != nil {
+			r.say("", "No task is taken: %v", err)
+			r.failures++
+			return nil
+		}
+	}
 	// The conversation keeps the background process, and with it the profile, current.
 	begun, err := conversation.Begin(r.Connection, conversation.NewID(), "")
 	if err != nil {

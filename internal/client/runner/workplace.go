@@ -2,7 +2,9 @@ package runner
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"os/exec"
 	"slices"
 	"time"
 
@@ -10,6 +12,7 @@ import (
 	"belay/internal/client/conversation"
 	"belay/internal/client/gate"
 	"belay/internal/client/process"
+	"belay/internal/client/worktree"
 	"belay/internal/guard"
 )
 
@@ -24,9 +27,7 @@ func (a *attempt) work(ctx context.Context) (conversation.Outcome, error) {
 		}
 		return a.launch(ctx, a.Connection.Repo.Root, nil)
 	}
-	fetching, cancel := context.WithTimeout(ctx, networkLimit)
-	defer cancel()
-	base, err := a.Repository.Fetch(fetching)
+	base, err := a.fetch(ctx)
 	if err != nil {
 		return conversation.Outcome{}, machineFault{err}
 	}
@@ -49,6 +50,12 @@ func (a *attempt) work(ctx context.Context) (conversation.Outcome, error) {
 	return a.launch(ctx, a.worktree.Dir, notes)
 }
 
+func (r *Runner) fetch(ctx context.Context) (worktree.Base, error) {
+	ctx, cancel := context.WithTimeout(ctx, networkLimit)
+	defer cancel()
+	return r.Repository.Fetch(ctx)
+}
+
 // setUp runs without secrets, as the agent's shells do: on rework it may run
 // scripts that an agent wrote.
 func (a *attempt) setUp(ctx context.Context) error {
@@ -60,7 +67,7 @@ func (a *attempt) setUp(ctx context.Context) error {
 	var output tail
 	cmd.Env, _ = environment(cmd.Environ(), a.KeepEnv, nil)
 	cmd.Stdout, cmd.Stderr = &output, &output
-	if err := cmd.Run(); err != nil && !cmd.ProcessState.Success() {
+	if err := cmd.Run(); err != nil && !errors.Is(err, exec.ErrWaitDelay) { // it may leave a server running
 		return fmt.Errorf("the set-up command failed (%w):\n%s", err, output.String())
 	}
 	return nil

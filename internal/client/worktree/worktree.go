@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -103,6 +104,11 @@ func (w *Worktree) Include(ctx context.Context, branches ...string) (notes []str
 				notes = append(notes, fmt.Sprintf("Merging the branch %q left conflicts, which git status lists. Resolve them first.", branch))
 			}
 		}
+	}
+	// An attempt that was cut short has committed its conflicts as they were.
+	marked, err := w.git(ctx, "diff", "--name-only", "-G^<<<<<<< ", w.base.reference+"...HEAD")
+	if err == nil && marked != "" {
+		notes = append(notes, "These files may still hold conflict markers: "+strings.ReplaceAll(marked, "\n", ", ")+".")
 	}
 	return notes, nil
 }

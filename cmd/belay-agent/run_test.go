@@ -1,0 +1,247 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"belay/internal/api"
+	"belay/internal/client/files"
+	"belay/internal/guard"
+)
+
+func TestFailedAttemptsSayWhyAndEndWithAPerson(t *testing.T) {
+	t.Parallel()
+	w := connectedWorld(t)
+	key := w.file(api.NewTask{Title: "Fix the cart"})
+	r := w.startRunner()
+	r.next().exit(`echo '{"type":"assistant","message":{"content":[{"type":"text","text":"I added a rate limit."}]}}'`)
+	r.next().exit("echo 'out of memory, with the key ghp_" + strings.Repeat("a1B2", 9) + "' >&2; exit 3")
+	third := r.next()
+	contains(t, third.prompt, "Fix the cart", "I added a rate limit.")
+	third.exit("exit")
+
+	_, messages := w.reaches(key, api.Blocked)
+	contains(t, messages, "Claude Code ended without reporting.", "(exit status 3)", "out of memory", "3 attempts failed")
+	if strings.Contains(messages+r.screen.String(), "a1B2a1B2") {
+		t.Errorf("a secret got out:\n%s", messages)
+	}
+}
+
+func TestAnAttemptPastItsTimeLimitIsEnded(t *testing.T) {
+	t.Parallel()
+	w := connectedWorld(t)
+	key := w.file(api.NewTask{Title: "Fix the cart"})
+	r := w.startRunner("--time-limit", "4s")
+	agent := r.next()
+	w.must(w.server.Accounts.PauseAgent(t.Context(), w.server.Project, firstAgent, true))
+	agent.awaitEnd()
+	_, messages := w.reaches(key, api.Queued)
+	contains(t, messages, "ran past its time limit of 4s")
+	r.shows("Paused. Resume it on the Agents page.")
+}
+
+func TestCtrlCKeepsTheWorkAndIsNoFailure(t *testing.T) {
+	t.Parallel()
+	w := connectedWorld(t)
+	origin := w.withOrigin()
+	key := w.file(api.NewTask{Title: "Fix the cart"})
+	for _, file := range []string{"a.txt", "b.txt", "c.txt"} {
+		r := w.startRunner()
+		agent := r.next()
+		agent.put(file, "half done")
+		w.must(r.Process.Signal(os.Interrupt))
+		r.wait().exits(0)
+		agent.awaitEnd()
+		agent.before(bash("ls")).answers("deny", "The runner that started this agent is gone")
+	}
+	if task, _ := w.reaches(key, api.Queued); task.Branch != "belay/shop-1" {
+		t.Errorf("the task's branch is %q", task.Branch)
+	}
+	contains(t, origin.git("diff", "--name-only", "main", "belay/shop-1"), "a.txt\nb.txt\nc.txt\n")
+}
+
+func TestTheRunnerStopsAtWhatAPersonMustMend(t *testing.T) {
+	t.Parallel()
+	w := connectedWorld(t)
+	key := w.file(api.NewTask{Title: "Fix the cart"})
+	for phrase, last := range map[string]string{
+		"ran without Belay's hook": `echo '{"type":"assistant"}'; sleep 600`,
+		"cannot sign in":           `echo '{"type":"result","is_error":true,"result":"Not logged in"}'; exit 1`,
+	} {
+		r := w.startRunner()
+		r.nextSilent().exit(last)
+		r.wait().exits(1)
+		r.shows(phrase)
+		w.reaches(key, api.Queued)
+	}
+}
+
+func TestUnderARunnerTheHookIsTheAuthority(t *testing.T) {
+	t.Parallel()
+	w := connectedWorld(t)
+	key := w.file(api.NewTask{Title: "Fix the cart"})
+	r := w.startRunner("--hold", "0s")
+	agent := r.next()
+	agent.before(bash("make test")).answers("allow")
+	agent.before(tool("Read", fields{"file_path": agent.path("web/app.js")})).answers("allow")
+	w.before(bash("make test")).answers("") // a person's own session beside it
+
+	inMain := agent
+	inMain.dir = w.root
+	inMain.before(tool("Write", fields{"file_path": w.path("a.txt")})).answers("deny", "It writes outside "+agent.root)
+	adrift := agent
+	adrift.dir = w.home
+	adrift.before(bash("ls")).answers("deny", "not connected any more")
+	agent.before(tool("Bash", fields{"command": "make test", "dangerouslyDisableSandbox": true})).answers("deny", "parks the task")
+	agent.before(bash("ls")).answers("deny", "This attempt is over")
+	agent.exit("exit")
+	w.reaches(key, api.Waiting)
+	r.shows("· $ make test")
+
+	w.decline(1, "Stay in the sandbox.")
+	resumed := r.next()
+	contains(t, resumed.prompt, "was declined", "Stay in the sandbox.")
+	contains(t, resumed.arguments, "--resume "+agent.session, "--permission-mode dontAsk")
+
+	w.revoke()
+	resumed.awaitEnd()
+	r.wait().exits(1)
+}
+
+func TestWorkGoesOnElsewhereAndFollowsItsBlocker(t *testing.T) {
+	t.Parallel()
+	w := connectedWorld(t)
+	origin := w.withOrigin()
+	other := w.colleague(origin)
+	other.put("news.txt", "pushed since the first machine's last fetch")
+	other.git("add", "news.txt")
+	other.git("commit", "-qm", "news")
+	other.git("push", "-q")
+	first := w.file(api.NewTask{Title: "Add the cart"})
+	second := w.file(api.NewTask{Title: "Add the till", BlockedBy: []string{first}})
+
+	w.put(".env", "SECRET=1")
+	r := w.with("NPM_TOKEN=secret").startRunner("--until-empty", "--copy", ".env", "--setup", `cat .env > "$HOME/set-up"; echo "[$NPM_TOKEN]" >> "$HOME/set-up"`)
+	agent := r.next()
+	contains(t, files.Text(filepath.Join(w.home, "set-up")), "SECRET=1[]")
+	contains(t, files.Text(agent.path("news.txt")), "pushed since")
+	agent.put("cart.txt", "first try\n")
+	agent.report("Added the cart.")
+	r.wait().exits(0)
+	if changed := origin.git("diff", "--name-only", "main", "belay/shop-1"); changed != "cart.txt\n" {
+		t.Errorf("the branch changes %q", changed)
+	}
+
+	w.must(w.server.Work.SendBack(t.Context(), w.server.Project, first, "It lacks a total."))
+	elsewhere := other.startRunner("--until-empty").next()
+	contains(t, elsewhere.prompt, "It lacks a total.")
+	elsewhere.put("cart.txt", files.Text(elsewhere.path("cart.txt"))+"with a total\n")
+	elsewhere.report("Added a total.")
+	w.reaches(first, api.InReview)
+	w.must(w.server.Accounts.PauseAgent(t.Context(), w.server.Project, firstAgent+1, true))
+	w.must(w.server.Work.Accept(t.Context(), w.server.Project, first))
+
+	r = w.startRunner("--until-empty", "--no-push")
+	dependant := r.next()
+	contains(t, files.Text(dependant.path("cart.txt")), "first try\nwith a total\n")
+	if files.Exists(agent.root) {
+		t.Error("the finished task's worktree is still there")
+	}
+	dependant.put("till.txt", "till")
+	dependant.report("Added the till.")
+	w.reaches(second, api.InReview)
+	if pushed := origin.git("branch", "--list", "belay/shop-2"); pushed != "" {
+		t.Errorf("--no-push pushed %s", pushed)
+	}
+}
+
+func TestWithoutGitATaskMustBeLimitedToFolders(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.must(os.RemoveAll(w.path(".git")))
+	w.connect()
+	w.useProfile(guard.Full)
+	unlimited := w.file(api.NewTask{Title: "Tidy up"})
+	limited := w.file(api.NewTask{Title: "Write the manual", Limits: api.Limits{Folders: []string{"docs"}}})
+	agent := w.startRunner().next()
+	_, messages := w.reaches(unlimited, api.Blocked)
+	contains(t, messages, "must be limited to folders")
+
+	contains(t, agent.prompt, "only in these folders: docs")
+	agent.before(tool("Write", fields{"file_path": w.path("docs/a.md")})).answers("allow")
+	agent.before(tool("Write", fields{"file_path": w.path("web/app.js")})).answers("deny", "may write only in docs")
+	agent.in("web").before(bash("touch app.js")).answers("deny", "may write only in docs")
+	agent.report("Wrote it.")
+	w.reaches(limited, api.InReview)
+}
+
+func TestAReadOnlyTaskIsSwitchedByAPerson(t *testing.T) {
+	t.Parallel()
+	w := connectedWorld(t)
+	key := w.file(api.NewTask{Title: "Why is the cart slow?", Limits: api.Limits{ReadOnly: true}})
+	r := w.startRunner()
+	agent := r.next()
+	edit := tool("Write", fields{"file_path": agent.path("web/app.js")})
+	agent.before(bash("grep -rn cart .")).answers("allow")
+	agent.before(edit).answers("deny", "the task is read-only")
+	agent.startMCP().use("request_writing", fields{"reason": "The fix is one line."}, false, []string{"is parked"})
+	agent.exit("exit")
+	r.shows("Parked until the question is answered.")
+
+	w.answer(1, "Allow writing", "note.txt")
+	r.next().before(edit).answers("allow")
+	if task, _ := w.reaches(key, api.InProgress); task.Branch != "" {
+		t.Errorf("a task that changed nothing has the branch %q", task.Branch)
+	}
+}
+
+func TestReadOnlyHoldsInAPersonsOwnSessionToo(t *testing.T) {
+	t.Parallel()
+	w := connectedWorld(t)
+	w.must(w.server.Work.SetSwitchFree(t.Context(), w.server.Project, true))
+	w.file(api.NewTask{Title: "Why is the cart slow?", Limits: api.Limits{ReadOnly: true}})
+	agent := w.startMCP()
+	agent.use("next_task", fields{}, false, []string{"This task is read-only"})
+	w.before(bash("make")).answers("deny", "the task is read-only")
+	agent.use("request_writing", fields{"reason": "The fix is one line."}, false, []string{"is a writing task now"})
+	w.before(bash("make")).answers("")
+}
+
+func TestTheRunnerRidesOutARestartAndAnUnreachableRemote(t *testing.T) {
+	t.Parallel()
+	w := connectedWorld(t)
+	origin := w.withOrigin()
+	r := w.startRunner()
+	r.shows("Waiting for a task.")
+	w.must(os.Rename(origin.dir, origin.dir+".away"))
+	key := w.file(api.NewTask{Title: "Fix the cart"})
+	r.shows("The runner could not work on it. git fetch")
+	w.must(os.Rename(origin.dir+".away", origin.dir))
+
+	agent := r.next()
+	agent.put("cart.txt", "fixed")
+	w.must(os.RemoveAll(origin.dir))
+	w.server.Restart()
+	agent.startMCP().use("report", fields{"summary": "Fixed.", "pull_request": "none yet"}, false, nil)
+	agent.exit("exit")
+	_, messages := w.reaches(key, api.InReview)
+	contains(t, messages, "Fixed.", "none yet", "The branch could not be pushed")
+}
+
+func TestRunSaysWhatIsWrongBeforeItTakesATask(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.run("run").exits(1).says("not connected")
+	w.connect()
+	for phrase, flags := range map[string][]string{
+		"names no file to copy": {"--copy", "../.env"},
+		"--time-limit must be":  {"--time-limit", "0s"},
+		"agents must keep out":  {"--worktrees", w.state().Path("trees")},
+	} {
+		r := w.startRunner(flags...)
+		r.wait().exits(1)
+		r.shows(phrase)
+	}
+}
