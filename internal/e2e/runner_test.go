@@ -139,8 +139,8 @@ func TestALateApprovalResumesTheTaskAndCancellingStopsItsAgent(t *testing.T) {
 		agent := team.machine.startRunner(p, "--hold", "0s", "--worktrees", worktrees)
 
 		agent.begin(p.write(filepath.Join(team.machine.repo, "stray.txt"), "stray"))
-		agent.wantRefusal("It writes outside " + worktree)
-		const protected = "echo {} > .mcp.json"
+		agent.wantRefusal("outside", worktree) // Gemini CLI says so itself
+		const protected = "echo {} > .belay.json"
 		agent.beginShell(protected)
 		agent.wantRefusal("Belay parks the task")
 		agent.endTurn()
@@ -150,7 +150,7 @@ func TestALateApprovalResumesTheTaskAndCancellingStopsItsAgent(t *testing.T) {
 		team.person.look("parked")
 		team.person.click("Allow once")
 		agent.shell(protected)
-		team.machine.wantFile(filepath.Join(worktree, ".mcp.json"), "{}\n")
+		team.machine.wantFile(filepath.Join(worktree, ".belay.json"), "{}\n")
 
 		agent.beginShell("echo begun > work.txt; sleep 987; echo late > work.txt")
 		eventually(t, func() error { return contains(files.Text(filepath.Join(worktree, "work.txt")), "begun") })
@@ -166,6 +166,18 @@ func TestALateApprovalResumesTheTaskAndCancellingStopsItsAgent(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestWithoutItsHookClaudeCodeCanDoNothingAndIsEnded(t *testing.T) {
+	t.Parallel()
+	team := startTeam(t)
+	task := team.server.createTask(team.APIToken, "Add the cart")
+	worktrees := filepath.Join(team.machine.home, "worktrees")
+	agent := team.machine.startRunner(claude, "--worktrees", worktrees, "--", "--safe-mode")
+	agent.beginShell("touch unguarded.txt")
+	agent.shows("belay-agent: the agent program ran without Belay's hook")
+	team.awaitStatus(task, api.Queued)
+	team.machine.wantNoFile(filepath.Join(worktrees, task.Key, "unguarded.txt"))
 }
 
 func TestTheRunnerPausesAtAUsageLimit(t *testing.T) {

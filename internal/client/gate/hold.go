@@ -61,7 +61,7 @@ func (g Gate) hold(ctx context.Context, e entry, judged call.Judged) (adapter.An
 		answer = needsApproval(judged.Decision, Refused(approval))
 	}
 	if g.attempt != nil {
-		g.attempt.Note(strings.TrimSpace("The request is " + string(news.Outcome) + ". " + approval.URL))
+		g.attempt.Note(strings.TrimSpace("Approval: " + string(news.Outcome) + " " + approval.URL))
 	}
 	if err := errors.Join(g.append(e.connection, news), err); answer.Verdict == guard.Allow {
 		return answer, err

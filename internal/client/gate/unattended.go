@@ -77,7 +77,7 @@ func (g Gate) park(e entry, judged call.Judged, approval api.Approval) adapter.A
 	// If this fails or comes second, the attempt is over all the same.
 	_ = g.attempt.Conclude(conversation.Outcome{Release: &api.Release{
 		Parked: true, Approval: approval.ID,
-		Reason: fmt.Sprintf("Parked until [request %d](%s) is decided. The %s call is:\n\n%s", approval.ID, approval.URL, judged.Tool, redact.Text(Indent(command))),
+		Reason: fmt.Sprintf("Parked until request %d is decided. The %s call is:\n\n%s", approval.ID, judged.Tool, redact.Text(Indent(command))),
 	}})
 	return adapter.Answer{Verdict: guard.Deny, Reason: fmt.Sprintf(
 		"This call needs a person's approval, and nobody has decided yet, so Belay parks the task. %s End your turn now: you will be started again with the decision.", NoDetour)}
