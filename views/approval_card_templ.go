@@ -444,7 +444,7 @@ func pendingNotes(in access.Scope, r approvals.Request) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		} else if r.LeavesAt.IsZero() {
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 41, "<small class=\"toned warning\">The agent has stopped waiting. Your decision applies if it tries this call again.</small> ")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 41, "<small class=\"toned warning\">The agent has stopped waiting. Your decision applies when it tries this call again, and resumes a parked task.</small> ")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -19,7 +19,7 @@ const briefing = `You work unattended on one task from Belay, the team's task qu
 func (a *attempt) prompt(isResumed bool, notes []string) string {
 	lines := []string{briefing}
 	if isResumed {
-		lines = []string{"The wait is over, and the task is yours again. It now stands as below, with the answer or the decision. Carry on, and finish with report."}
+		lines = []string{"The wait is over, and the task is yours again. It now stands as below, with the answer or the decision. If a call was waiting for approval and was not declined, make the very same call again. Carry on, and finish with report."}
 	}
 	if a.worktree != nil {
 		lines = append(lines, fmt.Sprintf("- You are in a git worktree of your own, on the branch %s, with any earlier work on the task. Stay on it. When you end, Belay commits what you have not, and delivers the branch.", a.worktree.Branch))
