@@ -170,6 +170,41 @@ func TestContentIsOnlyWhatDoesNotRun(t *testing.T) {
 	}
 }
 
+func TestContentSurvivesWhatFollowsIt(t *testing.T) {
+	f := newFixture(t)
+	for _, c := range []struct {
+		file, then string
+		stays      bool
+	}{
+		{".env", "npm test", true},
+		{".gitignore", "go test ./...", true},
+		{".env", "source .env", false},
+		{".setup", `python3 -c "exec(open('.setup').read())"`, false},
+		{"$OUT/a.md", "ls", true},
+		{"$OUT/a.sh", "sh $OUT/a.sh", false},
+		{"$OUT", "ls", false},
+		{"a.go", "gofmt -w a.go", true},
+		{"a.ts", "npx prettier --write a.ts", true},
+		{"a.js", "prettier --config a.js .", false},
+		{"a.sh", "shfmt a.sh | sh", false},
+		{"a.tmp", "mv a.tmp b.md", true},
+		{"a.tmp", "cp a.tmp b.md; mv b.md c.sh; sh c.sh", false},
+		{"a.sh", "cp a.sh $OUT; sh $OUT", false},
+		{"a.go", "cat a.go | wc -l", true},
+		{"a.go", "grep x a.go | sort | head; make", true},
+		{"a.sh", "head a.sh | sh | tail", false},
+		{"a.sh", "head a.sh | tail > b; sh b", false},
+		{"a.sh", "head a.sh | tee b | tail; sh b", false},
+		{"a.sh", "{ head a.sh | tail; } | sh", false},
+		{"a.sh", `eval "$(head a.sh | tail)"`, false},
+	} {
+		command := "cat > " + c.file + " <<'EOF'\nls\nEOF\n" + c.then
+		if stays := len(f.standard(command).Content) == 1; stays != c.stays {
+			t.Errorf("%q: the content stays on the machine: %t, want %t", command, stays, c.stays)
+		}
+	}
+}
+
 func TestWindowsAndMacPaths(t *testing.T) {
 	windows := guard.Machine{Project: `C:\Users\dev\shop`, Home: `C:\Users\dev`, Temp: []string{`C:\Users\dev\AppData\Local\Temp`}}
 	mac := guard.Machine{Project: "/Users/dev/shop", Home: "/Users/dev", Temp: []string{"/var/folders/ab/T/"}}

@@ -61,12 +61,7 @@ func (w world) Run(command shell.Command) shell.Stream {
 		c.readProgram()
 	}
 
-	// What a reading program passes on may be run by the next.
-	if !c.inert && (!c.looks || c.Captured) {
-		w.content.mentions(command.Args)
-		w.content.mentions([]string{c.Stdin.Text})
-		w.content.runs(c.Stdin.Heredoc)
-	}
+	w.content.follows(c)
 	w.Effects[started].ReadOnly = c.looks && c.isAsInstalled()
 	return c.out
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"belay/internal/guard/shell"
+	"belay/internal/guard/wordlist"
 )
 
 // content tells the here-documents that only fill a file from those that the
@@ -15,21 +16,61 @@ import (
 type content struct {
 	byFile map[string][]shell.Span // by the file's name without its extension
 	run    map[shell.Span]bool
+	piped  []string // the words of a pipeline that so far only reads
 }
 
+// stem drops a leading dot too, or all of .env would pass for an extension.
 func stem(file string) string {
-	name := path.Base(file)
+	name := strings.TrimLeft(path.Base(file), ".")
 	return strings.TrimSuffix(name, path.Ext(name))
 }
 
 func (c *content) fills(file string, heredoc shell.Span) {
-	if heredoc.End <= heredoc.Start {
+	if heredoc.End <= heredoc.Start || stem(file) == "" || !shell.Known(path.Base(file)) {
 		return
 	}
 	if c.byFile == nil {
 		c.byFile = map[string][]shell.Span{}
 	}
 	c.byFile[stem(file)] = append(c.byFile[stem(file)], heredoc)
+}
+
+// copies follows a file's content to another name.
+func (c *content) copies(from, to string) {
+	heredocs := c.byFile[stem(from)]
+	if len(heredocs) > maxNamed || !shell.Known(to) {
+		c.uses(from)
+		return
+	}
+	for _, heredoc := range heredocs {
+		c.fills(to, heredoc)
+	}
+}
+
+// follows notes what a command, once it has been read, may run.
+func (c *content) follows(command *call) {
+	switch {
+	case command.looks && !command.Captured:
+		c.piped = nil // the pipeline only showed its text
+	case command.looks && !command.inert && command.Stdin.Heredoc == shell.Span{} && wordlist.Has(showers, last(command.Readers)):
+		c.piped = append(c.piped, command.Args...)
+	default:
+		c.mentions(c.piped)
+		c.piped = nil
+		// What a reading program passes on may be run by the next.
+		if !command.inert && !command.onlyTidies() {
+			c.mentions(command.Args)
+			c.mentions([]string{command.Stdin.Text})
+			c.runs(command.Stdin.Heredoc)
+		}
+	}
+}
+
+// onlyTidies reports whether the program formats or lints the files that it is
+// given, with no option that could load one as code.
+func (c *call) onlyTidies() bool {
+	return !c.Captured && wordlist.Has("gofmt gofumpt goimports rustfmt clang-format prettier black isort ruff shfmt shellcheck", c.Args[0]) &&
+		!slices.ContainsFunc(c.args, func(word string) bool { return wordlist.Matches("--config* --plugin*", word) })
 }
 
 func (c *content) uses(file string) {
@@ -66,6 +107,7 @@ func (c *content) runs(heredoc shell.Span) {
 }
 
 func (c *content) spans() []shell.Span {
+	c.mentions(c.piped)
 	var spans []shell.Span
 	for _, heredocs := range c.byFile {
 		spans = append(spans, heredocs...)

@@ -101,7 +101,7 @@ func (c *call) expand(word string) []string {
 func (c *call) carry(t transfer) {
 	if text, ok := c.view.Written(c.key(c.path(t.from))); ok {
 		c.view.NoteFile(c.key(c.path(t.to)), text)
-		c.content.uses(t.from)
+		c.content.copies(t.from, t.to)
 	} else if c.isDir(t.from) {
 		c.view.NoteDir(c.key(c.path(t.to)))
 	} else {

@@ -133,6 +133,7 @@ func (w world) WriteTo(out shell.Output) {
 	if !strings.HasPrefix(file, "/dev/fd/") {
 		w.emit(effect.Effect{Kind: effect.Write, Path: file, Appends: out.Appends})
 	}
+	w.content.fills(file, data.Heredoc)
 	if !shell.Known(file) {
 		return
 	}
@@ -150,7 +151,6 @@ func (w world) WriteTo(out shell.Output) {
 		data.Text = shell.Derived("", data.Text)
 	}
 	w.view.NoteFile(w.key(file), data.Text)
-	w.content.fills(file, data.Heredoc)
 }
 
 // maxAppended bounds the text that is copied to follow an append.
