@@ -25,4 +25,6 @@ type Call struct {
 	Paths   []string // Write and Read: absolute, or relative to Dir
 	URL     string   // Fetch
 	Limits  Limits   // of the task that the call is made for
+	// SearchesText marks a Read that searches the text of all below its paths.
+	SearchesText bool
 }

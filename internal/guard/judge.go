@@ -162,8 +162,8 @@ func (j *judge) fileTool(call Call, dir string) (leftToAgent bool) {
 		}
 		name = host.Abs(dir, name)
 		f := effect.Effect{Kind: kind, Path: name, Target: j.view.Resolve(name)}
-		// A search below the home directory, such as of ~/.belay, reads what is there.
-		f.Recursive = kind == effect.Read && !host.Within(j.view.Home, f.Target)
+		// The home directory may be listed, but a search of its text reads the credentials too.
+		f.Recursive = kind == effect.Read && (call.SearchesText || !host.Within(j.view.Home, f.Target))
 		j.keepReadOnly(f)
 		j.confine(f)
 		switch {

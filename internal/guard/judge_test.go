@@ -52,6 +52,8 @@ func TestTools(t *testing.T) {
 		{file(guard.Write), full, guard.Ask, false},
 		{file(guard.Read, "/etc/hosts", "../.mcp.json", home), strict, guard.Allow, false},
 		{file(guard.Read, "../../.ssh/id_rsa"), full, guard.Deny, false},
+		{guard.Call{Kind: guard.Read, Paths: []string{home}, SearchesText: true}, full, guard.Deny, false},
+		{guard.Call{Kind: guard.Read, Paths: []string{project}, SearchesText: true}, strict, guard.Allow, false},
 		{file(guard.Read, home+"/.belay"), full, guard.Deny, false},
 		{file(guard.Read, home+"/.ssh/id_ed25519.pub"), standard, guard.Allow, false},
 		{guard.Call{Kind: guard.MCP, Tool: "github/get_issue"}, standard, guard.Ask, false},

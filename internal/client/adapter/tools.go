@@ -33,6 +33,8 @@ type Tool struct {
 	Patch bool
 	// Search is set when the tool reads the working directory by default.
 	Search bool
+	// Text is set when a search reads the files' text, not only their names.
+	Text bool
 }
 
 // Tools are the tools of one program.
@@ -76,6 +78,7 @@ func (tools Tools) Translate(name, dir string, input gjson.Result) (call.Call, e
 	case guard.Fetch:
 		c.URL = target.Str
 	case guard.Read:
+		c.SearchesText = tool.Text
 		for _, path := range target.Array() { // one path, or a list
 			c.Paths = append(c.Paths, cmp.Or(path.Str, c.Dir))
 		}

@@ -61,8 +61,8 @@ func TestCalls(t *testing.T) {
 		{payloads["PreToolUse-Agent"], guard.Call{Kind: guard.Other, Tool: "Agent", Dir: shop}, nil},
 		{before("PowerShell", `{"command":"dir"}`), guard.Call{Kind: guard.ForeignShell, Tool: "PowerShell", Dir: shop, Command: "dir"}, nil},
 		{before("NewTool", `{"command":"ls"}`), guard.Call{Kind: guard.Shell, Tool: "NewTool", Dir: shop, Command: "ls"}, nil},
-		{before("Grep", `{"pattern":"x"}`), guard.Call{Kind: guard.Read, Tool: "Grep", Dir: shop, Paths: []string{shop}}, nil},
-		{before("Grep", `{"pattern":"x","path":"/etc"}`), guard.Call{Kind: guard.Read, Tool: "Grep", Dir: shop, Paths: []string{"/etc"}}, nil},
+		{before("Grep", `{"pattern":"x"}`), guard.Call{Kind: guard.Read, Tool: "Grep", Dir: shop, Paths: []string{shop}, SearchesText: true}, nil},
+		{before("Grep", `{"pattern":"x","path":"/etc"}`), guard.Call{Kind: guard.Read, Tool: "Grep", Dir: shop, Paths: []string{"/etc"}, SearchesText: true}, nil},
 		{before("mcp__db__run", `{"command":"ls"}`), guard.Call{Kind: guard.MCP, Tool: "db/run", Dir: shop}, nil},
 		{before("NotebookEdit", `{"notebook_path":"n","new_source":"x"}`), guard.Call{Kind: guard.Write, Tool: "NotebookEdit", Dir: shop, Paths: []string{"n"}}, []call.Edit{{Path: "n", New: "x"}}},
 		{

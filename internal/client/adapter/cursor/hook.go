@@ -40,7 +40,8 @@ var tools = adapter.Tools{
 	{Names: "EditNotebook", Kind: guard.Write, Target: "target_notebook file_path", Old: "old_string", New: "new_string"},
 	{Names: "ApplyPatch", Kind: guard.Write, Target: "patch @this", Patch: true},
 	{Names: "Read", Kind: guard.Read, Target: "file_path path"},
-	{Names: "Grep Glob List", Kind: guard.Read, Target: "file_path path target_directory", Search: true},
+	{Names: "Grep", Kind: guard.Read, Target: "file_path path target_directory", Search: true, Text: true},
+	{Names: "Glob List", Kind: guard.Read, Target: "file_path path target_directory", Search: true},
 	{Names: "WebFetch Fetch", Kind: guard.Fetch, Target: "url"},
 }
 

@@ -35,7 +35,8 @@ var tools = adapter.Tools{
 	{Names: "write_file", Kind: guard.Write, Target: "file_path", Content: "content"},
 	{Names: "replace", Kind: guard.Write, Target: "file_path", Old: "old_string", New: "new_string", All: "allow_multiple"},
 	{Names: "read_file", Kind: guard.Read, Target: "file_path"},
-	{Names: "read_many_files grep_search glob list_directory", Kind: guard.Read, Target: "dir_path include", Search: true},
+	{Names: "read_many_files grep_search", Kind: guard.Read, Target: "dir_path include", Search: true, Text: true},
+	{Names: "glob list_directory", Kind: guard.Read, Target: "dir_path include", Search: true},
 	{Names: "web_fetch", Kind: guard.Fetch, Target: "url prompt"},
 }
 

@@ -36,7 +36,8 @@ var tools = adapter.Tools{
 	{Names: "multiedit", Kind: guard.Write, Target: "filePath", List: "edits", Old: "oldString", New: "newString", All: "replaceAll"},
 	{Names: "apply_patch patch", Kind: guard.Write, Target: "patchText", Patch: true},
 	{Names: "read", Kind: guard.Read, Target: "filePath"},
-	{Names: "grep glob list lsp", Kind: guard.Read, Target: "path filePath", Search: true},
+	{Names: "grep", Kind: guard.Read, Target: "path filePath", Search: true, Text: true},
+	{Names: "glob list lsp", Kind: guard.Read, Target: "path filePath", Search: true},
 	{Names: "webfetch", Kind: guard.Fetch, Target: "url"},
 	{Names: "task", Kind: guard.Other}, // its "command" is not for a shell
 }
