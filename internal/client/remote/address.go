@@ -26,7 +26,8 @@ func Address(typed string) (string, error) {
 		usualPort = ":80"
 	}
 	host := strings.TrimSuffix(strings.ToLower(address.Host), usualPort)
-	clean := url.URL{Scheme: address.Scheme, Host: host, Path: strings.TrimRight(address.Path, "/")}
+	base, _, _ := strings.Cut(address.Path, "/p/") // people copy a project's page from the browser
+	clean := url.URL{Scheme: address.Scheme, Host: host, Path: strings.TrimRight(base, "/")}
 	return clean.String(), nil
 }
 

@@ -21,6 +21,7 @@ func TestAddress(t *testing.T) {
 		"HTTPS://Belay.Example.com:443/\r\n": "https://belay.example.com",
 		"https://example.com:8443/Belay/":    "https://example.com:8443/Belay",
 		"http://127.0.0.1:8080":              "http://127.0.0.1:8080",
+		"https://example.com/p/acme/shop/":   "https://example.com",
 		"http://[::1]:80":                    "http://[::1]",
 		"http://LOCALHOST:8080":              "http://localhost:8080",
 		"http://belay.example.com":           "",
