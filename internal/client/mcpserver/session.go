@@ -21,7 +21,7 @@ const newsTimeout = 3 * time.Second
 
 var (
 	errNoTask = errors.New("this conversation holds no task; call next_task first")
-	errTaken  = &remote.Error{Code: api.ClaimLost, Message: "it was taken back"}
+	errTaken  = &remote.Error{Code: api.ClaimLost}
 )
 
 // session is a conversation on one connection.
@@ -134,7 +134,7 @@ func (s *session) checkClaim(task string, err error) {
 		return
 	}
 	s.task, s.watched = "", ""
-	s.notice = fmt.Sprintf("Stop working on %s: this conversation no longer holds it (%s). Leave the files as they are", task, strings.TrimSuffix(err.Error(), "."))
+	s.notice = "Stop working on " + task + ": this conversation no longer holds it. Leave the files as they are"
 	// Should these fail, the next reply still tells.
 	_ = errors.Join(s.conversation.Hold(""), s.conversation.Stop(s.notice))
 }
