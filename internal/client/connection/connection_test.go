@@ -138,7 +138,7 @@ func TestTheProjectFileNeverRedirectsTheToken(t *testing.T) {
 func TestFind(t *testing.T) {
 	home, checkout := scratch(t)
 	nested := filepath.Join(checkout.Root, "vendor", "lib")
-	if err := os.MkdirAll(filepath.Join(nested, ".git"), 0o700); err != nil {
+	if err := files.Put(filepath.Join(nested, ".git", "HEAD"), "ref: refs/heads/main\n"); err != nil {
 		t.Fatal(err)
 	}
 	connect(t, home, checkout, grant("token"))

@@ -11,7 +11,7 @@ import (
 func TestFind(t *testing.T) {
 	top := repo.Resolve(t.TempDir())
 	script := exec.Command("sh", "-ec", `
-		git init -q shop; mkdir -p shop/web/src plain; ln -s shop/web link
+		git init -q shop; mkdir -p shop/web/src shop/web/.git .git plain; ln -s shop/web link
 		git -C shop -c user.name=dev -c user.email=dev@example.com commit -qm start --allow-empty
 		git -C shop worktree add -q ../topic
 		git clone -q --bare shop bare.git; git -C bare.git worktree add -q ../one; git -C bare.git worktree add -q ../two

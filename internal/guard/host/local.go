@@ -27,13 +27,23 @@ func Local(project string) Machine {
 // root of a git repository or of a linked worktree. It does not run git.
 func RepositoryRoot(dir string) (root string, found bool) {
 	for dir = filepath.Clean(dir); ; dir = filepath.Dir(dir) {
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+		if marksRepository(filepath.Join(dir, ".git")) {
 			return dir, true
 		}
 		if dir == filepath.Dir(dir) {
 			return "", false
 		}
 	}
+}
+
+// marksRepository passes over a .git folder that has no HEAD, as git does.
+// Sandboxes leave empty ones behind, in /tmp too.
+func marksRepository(dotGit string) bool {
+	info, err := os.Lstat(dotGit)
+	if err == nil && info.IsDir() {
+		_, err = os.Lstat(filepath.Join(dotGit, "HEAD"))
+	}
+	return err == nil
 }
 
 type localDisk struct{}
