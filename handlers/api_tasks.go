@@ -11,22 +11,22 @@ import (
 )
 
 func (s *Server) taskAPIRoutes(r routes) {
-	r.api.Post("/tasks", s.withToken(withBody(s.apiCreateTask)))
+	r.api.Post("/tasks", s.withToken(withProse(s.apiCreateTask)))
 	r.api.Get("/tasks", s.withToken(s.apiListTasks))
 	r.api.Get("/tasks/:key", s.withToken(s.apiTask))
 	r.api.Patch("/tasks/:key", s.withToken(withBody(s.apiEditTask)))
-	r.api.Post("/tasks/:key/comments", s.withToken(withBody(s.apiComment)))
+	r.api.Post("/tasks/:key/comments", s.withToken(withProse(s.apiComment)))
 	r.api.Get("/tasks/:key/news", s.withToken(s.apiNews))
 
 	r.api.Post("/claims", s.withToken(withBody(s.apiClaim)))
 	r.api.Post("/tasks/:key/renew", s.withToken(s.apiRenew))
-	r.api.Post("/tasks/:key/report", s.withToken(withBody(s.apiReport)))
-	r.api.Post("/tasks/:key/release", s.withToken(withBody(s.apiRelease)))
+	r.api.Post("/tasks/:key/report", s.withToken(withProse(s.apiReport)))
+	r.api.Post("/tasks/:key/release", s.withToken(withProse(s.apiRelease)))
 
-	r.api.Post("/tasks/:key/questions", s.withToken(withBody(s.apiAsk)))
+	r.api.Post("/tasks/:key/questions", s.withToken(withProse(s.apiAsk)))
 	r.api.Get("/questions/:id", s.withToken(s.apiQuestion))
 	r.api.Get("/documents/:id", s.withToken(s.apiDocument))
-	r.api.Post("/notes", s.withToken(withBody(s.apiRemember)))
+	r.api.Post("/notes", s.withToken(withProse(s.apiRemember)))
 }
 
 func (s *Server) apiCreateTask(c *fiber.Ctx, in access.Scope, body api.NewTask) error {

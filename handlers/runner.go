@@ -12,7 +12,7 @@ func (s *Server) runnerRoutes(r routes) {
 	r.api.Get("/queue", s.withToken(s.apiQueue))
 	r.api.Post("/agent/limit", s.withToken(withBody(s.apiUsageLimit)))
 	r.api.Get("/tasks/:key/claim", s.withToken(s.apiStanding))
-	r.api.Post("/tasks/:key/switch", s.withToken(withBody(s.apiAskToWrite)))
+	r.api.Post("/tasks/:key/switch", s.withToken(withProse(s.apiAskToWrite)))
 
 	r.project.Post("/agents/:agent/pause", s.inProject(s.pauseAgent(true, "Paused. It finishes what it holds, and takes nothing new.")))
 	r.project.Post("/agents/:agent/resume", s.inProject(s.pauseAgent(false, "It takes tasks again.")))

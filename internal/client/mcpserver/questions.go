@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"belay/internal/api"
-	"belay/internal/redact"
 )
 
 type askInput struct {
@@ -25,12 +24,9 @@ func (s *session) ask(ctx context.Context, input askInput) (string, error) {
 		return "", err
 	}
 	question := api.NewQuestion{
-		Question: redact.Text(input.Question), To: input.To, WantsFile: input.WantsFile,
+		Question: input.Question, Options: input.Options, To: input.To, WantsFile: input.WantsFile,
 		Blocking: input.Blocking == nil || *input.Blocking,
-	}
-	for _, option := range input.Options {
-		question.Options = append(question.Options, redact.Text(option))
-	}
+	}.Masked()
 	var asked api.Question
 	err = write(s, task, question, func(key string) (err error) {
 		asked, err = s.client.Ask(ctx, task, question, key)

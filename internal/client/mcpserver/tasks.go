@@ -6,7 +6,6 @@ import (
 
 	"belay/internal/api"
 	"belay/internal/client/conversation"
-	"belay/internal/redact"
 )
 
 func (s *session) nextTask(ctx context.Context, _ struct{}) (string, error) {
@@ -59,7 +58,7 @@ func (s *session) comment(ctx context.Context, input commentInput) (string, erro
 	if err != nil {
 		return "", err
 	}
-	comment := api.NewComment{Body: redact.Text(input.Body)}
+	comment := api.NewComment{Body: input.Body}.Masked()
 	err = write(s, task, comment, func(key string) error { return s.client.Comment(ctx, task, comment, key) })
 	return "Comment added to " + task + ".", err
 }
@@ -71,7 +70,7 @@ type reportInput struct {
 }
 
 func (s *session) report(ctx context.Context, input reportInput) (string, error) {
-	report := api.Report{Summary: redact.Text(input.Summary), Branch: input.Branch, PullRequest: redact.Text(input.PullRequest)}
+	report := api.Report{Summary: input.Summary, Branch: input.Branch, PullRequest: input.PullRequest}.Masked()
 	if s.attempt != nil {
 		return s.leave(conversation.Outcome{Report: &report}, report.Summary)
 	}
@@ -85,7 +84,7 @@ type releaseInput struct {
 }
 
 func (s *session) release(ctx context.Context, input releaseInput) (string, error) {
-	release := api.Release{Reason: redact.Text(input.Reason), Blocked: input.Blocked}
+	release := api.Release{Reason: input.Reason, Blocked: input.Blocked}.Masked()
 	if s.attempt != nil {
 		return s.leave(conversation.Outcome{Release: &release}, release.Reason)
 	}
@@ -118,9 +117,9 @@ type createTaskInput struct {
 
 func (s *session) createTask(ctx context.Context, input createTaskInput) (string, error) {
 	proposal := api.NewTask{
-		Title: redact.Text(input.Title), Description: redact.Text(input.Description),
+		Title: input.Title, Description: input.Description,
 		Type: input.Type, Priority: input.Priority, Status: api.Backlog,
-	}
+	}.Masked()
 	var task api.Task
 	err := write(s, "", proposal, func(key string) (err error) {
 		task, err = s.client.CreateTask(ctx, proposal, key)
@@ -143,7 +142,7 @@ type rememberInput struct {
 }
 
 func (s *session) remember(ctx context.Context, input rememberInput) (string, error) {
-	note := api.NewNote{Text: redact.Text(input.Text)}
+	note := api.NewNote{Text: input.Text}.Masked()
 	err := write(s, "", note, func(key string) error { return s.client.Remember(ctx, note, key) })
 	return "Saved. Later agents get it with every task.", err
 }

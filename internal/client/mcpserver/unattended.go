@@ -8,7 +8,6 @@ import (
 
 	"belay/internal/api"
 	"belay/internal/client/conversation"
-	"belay/internal/redact"
 )
 
 // leave ends a runner's attempt with an outcome, which the runner delivers.
@@ -35,7 +34,7 @@ func (s *session) requestWriting(ctx context.Context, input switchInput) (string
 	if err != nil {
 		return "", err
 	}
-	request := api.SwitchRequest{Reason: redact.Text(input.Reason)}
+	request := api.SwitchRequest{Reason: input.Reason}.Masked()
 	var reply api.Switch
 	err = write(s, task, request, func(key string) (err error) {
 		reply, err = s.client.AskToWrite(ctx, task, request, key)
