@@ -101,7 +101,7 @@ func (s *Server) exportCommands(c *fiber.Ctx, in access.Scope) error {
 	}
 	ctx, zone := c.UserContext(), readerZone(c)
 	c.Attachment(strings.ToLower(in.Project.Prefix) + "-commands.csv")
-	c.Type("csv", "utf-8")
+	c.Set(fiber.HeaderContentType, "text/csv; charset=utf-8")
 	// An error breaks the connection, so that half an export does not pass for a whole one.
 	body, out := io.Pipe()
 	go func() { out.CloseWithError(s.Commands.Export(ctx, in, filter, zone, out)) }()

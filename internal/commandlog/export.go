@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/csv"
 	"io"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -60,11 +61,20 @@ func number(n int64, isKnown bool) string {
 	return strconv.FormatInt(n, 10)
 }
 
-// asText puts an apostrophe before a cell that a spreadsheet could take for a
-// formula, perhaps after trimming it.
+// innerFormula finds where a formula would start if a cell were split at its
+// semicolons, tabs or line ends, as by Excel in countries with a decimal comma.
+var innerFormula = regexp.MustCompile(`([;\t\r\n])("*[` + formulaSigns + `])`)
+
+const formulaSigns = "-=+@＝＋－＠"
+
+// asText puts an apostrophe before whatever a spreadsheet could take for a
+// formula, perhaps after trimming or splitting the cell.
 func asText(cell string) string {
+	if strings.ContainsAny(cell, ";\t\r\n") {
+		cell = innerFormula.ReplaceAllString(cell, "$1'$2")
+	}
 	first, size := utf8.DecodeRuneInString(cell)
-	if size > 0 && (strings.ContainsRune("=+-@＝＋－＠", first) || unicode.IsSpace(first) || !unicode.IsPrint(first)) {
+	if size > 0 && (strings.ContainsRune(formulaSigns, first) || unicode.IsSpace(first) || !unicode.IsPrint(first)) {
 		return "'" + cell
 	}
 	return cell

@@ -50,7 +50,7 @@ func ReadFilter(in access.Scope, query url.Values, now time.Time) (db.CommandFil
 
 // readSpan reads a day, a minute or a second, and returns where it starts and ends.
 func readSpan(form *input.Form, field, text string, zone *time.Location) (start, end db.Time) {
-	if text = strings.ToUpper(strings.TrimSpace(text)); text == "" {
+	if text = strings.ToUpper(strings.Join(strings.Fields(text), "T")); text == "" {
 		return start, end
 	}
 	if day, err := time.ParseInLocation(time.DateOnly, text, zone); err == nil {

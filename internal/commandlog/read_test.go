@@ -154,7 +154,7 @@ func TestFiltersAsPeopleTypeThem(t *testing.T) {
 	old, recent := call("a", "old"), call("b", "recent")
 	old.At, old.Task = time.Date(2020, 3, 1, 23, 30, 0, 0, time.UTC), "SHOP-12"
 	l.record(old, recent)
-	for _, query := range []string{"task=+shop-12", "task=12", "to=2020-03-01", "from=2020-03-01t23:30&to=2020-03-01T23:30:00Z&verdict=Allowed"} {
+	for _, query := range []string{"task=+shop-12", "task=12", "to=2020-03-01", "to=2020-03-01+23:30", "from=2020-03-01t23:30&to=2020-03-01T23:30:00Z&verdict=Allowed"} {
 		l.wantCommands(query, "old")
 	}
 	l.wantCommands("last=Hour&agent=&outcome=", "recent")
@@ -175,7 +175,7 @@ func TestFiltersAsPeopleTypeThem(t *testing.T) {
 
 func TestNoCellActsAsAFormula(t *testing.T) {
 	l := start(t)
-	for i, command := range []string{"=1+1", "+1", "-1", "@SUM(A1)", "\t=1", " =1", "\u200b=1", "＝1"} {
+	for i, command := range []string{"=1+1", "+1", "-1", "@SUM(A1)", "\t1", " =1", "\u200b=1", "＝1"} {
 		event := call(fmt.Sprint(i), command)
 		event.Dir, event.Reason = command, command
 		l.record(event)
@@ -185,12 +185,17 @@ func TestNoCellActsAsAFormula(t *testing.T) {
 			}
 		}
 	}
+	l.record(call("y", "split;=1;\"=2\n-3\t@4; -5"))
+	l.wantCommands("q=split", "split;'=1;'\"=2\n'-3\t'@4; -5")
 	awkward := "echo \"a,b\"; é\nsecond line"
 	l.record(call("z", awkward))
 	l.wantCommands("q=second", awkward)
 	export := l.page(".csv")
 	if !strings.HasPrefix(export.Body, "\uFEFFrow,") || !strings.Contains(export.Header.Get("Content-Disposition"), `attachment; filename="shop-commands.csv"`) {
 		t.Errorf("the export starts %.10q with the headers %v", export.Body, export.Header)
+	}
+	if kind := export.Header.Get("Content-Type"); kind != "text/csv; charset=utf-8" {
+		t.Errorf("the export's type is %s", kind)
 	}
 }
 
