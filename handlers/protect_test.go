@@ -121,7 +121,7 @@ func TestBodiesAreBounded(t *testing.T) {
 func TestPagesHaveNoInlineScriptOrStyle(t *testing.T) {
 	t.Parallel()
 	s := apptest.Start(t)
-	inline := regexp.MustCompile(`<script(>|[^>]*>[^<])|<style| style=| on[a-z]+=`)
+	inline := regexp.MustCompile(`<script(>|[^>]*>[^<])|<style| style=| on[a-z]+=| else[ >]`) // templ prints an "else if" among attributes
 	for _, path := range []string{"/signin", "/account", "/o/acme", "/o/acme/people", s.Project.Path("agents"), s.Project.Path("members")} {
 		if found := inline.FindString(s.Owner.Get(path).OK().Body); found != "" {
 			t.Errorf("%s has %q", path, found)
