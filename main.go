@@ -183,7 +183,18 @@ type healthCommand struct{}
 
 func (*healthCommand) Run(ctx context.Context, at *place) error { return app.CheckHealth(ctx, at.Addr) }
 
+// dropEmptySettings makes a variable with no value mean the default, as people
+// who leave one blank expect. An empty address would listen on every interface.
+func dropEmptySettings() {
+	for _, variable := range os.Environ() {
+		if name, value, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "BELAY_") && strings.TrimSpace(value) == "" {
+			os.Unsetenv(name)
+		}
+	}
+}
+
 func main() {
+	dropEmptySettings()
 	var cli struct {
 		Place place        `embed:""`
 		Serve serveCommand `cmd:"" default:"withargs" help:"Run the server. This is the default command."`

@@ -61,6 +61,16 @@ func TestAServerRefusesDataThatIsNotItsToUse(t *testing.T) {
 	wantFailure(t, s.command(), "a newer version of Belay")
 }
 
+func TestAnEmptyVariableMeansTheDefault(t *testing.T) {
+	t.Parallel()
+	s := newServer(t)
+	s.env = []string{"BELAY_LOG_FORMAT=", "BELAY_OPEN_SIGNUP= "}
+	s.start()
+	// The tests' network has nothing on the default address.
+	s.env = []string{"BELAY_ADDR="}
+	wantFailure(t, s.command("health"), "127.0.0.1:8080")
+}
+
 func TestABackupOfARunningServerStartsElsewhere(t *testing.T) {
 	t.Parallel()
 	s, elsewhere := startServer(t), newServer(t)
