@@ -126,7 +126,7 @@ func TestChangesReachARunningAgent(t *testing.T) {
 	for _, call := range []fields{bash("ls"), tool("Read", fields{"file_path": "a"}), tool("mcp__belay__next_task", nil)} {
 		w.before(call).answers("deny", "token was revoked", "belay-agent init")
 	}
-	w.run("status").exits(1).says("token was revoked")
+	w.run("status").exits(1).says("token was revoked", "kept until belay-agent init")
 }
 
 func TestARevocationWhileIdleStopsTheFirstCall(t *testing.T) {

@@ -79,7 +79,11 @@ func (e environment) describe(ctx context.Context, c connected, examine bool) (w
 
 	log := "all delivered"
 	if waiting := c.Spool().Bytes(); waiting > 0 {
-		log = fmt.Sprintf("%s to deliver (%s)", kilobytes(waiting), cmp.Or(shipper.Trouble(c.Connection), "on its way"))
+		progress := cmp.Or(shipper.Trouble(c.Connection), "on its way")
+		if c.Usable() != nil {
+			progress = "kept until belay-agent init connects this agent again"
+		}
+		log = fmt.Sprintf("%s to deliver (%s)", kilobytes(waiting), progress)
 		row("Log", log, shipper.Start(c.Connection))
 	} else {
 		row("Log", log, nil)
