@@ -45,6 +45,7 @@ func (s *server) hold(token, command string) api.Approval {
 }
 
 func TestTheAppIsInstallableAndHonestWhenOffline(t *testing.T) {
+	t.Parallel()
 	server := startServer(t)
 	account := server.setup()
 	person := signInWithWorker(t, account)
@@ -101,6 +102,7 @@ func TestTheAppIsInstallableAndHonestWhenOffline(t *testing.T) {
 // Chromium subscribes only with Google's service, so the page is given the
 // test's own subscription, and the worker is given what that decrypts.
 func TestAPushReachesTheDeviceWithNoPageOfBelayOpen(t *testing.T) {
+	t.Parallel()
 	device := notifytest.StartSubscriber(t)
 	server := newServer(t)
 	server.env = []string{"BELAY_PUSH_URL=" + device.URL}

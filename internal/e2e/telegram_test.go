@@ -29,6 +29,7 @@ func startTeamOnTelegram(t *testing.T) (team, *notifytest.Telegram) {
 }
 
 func TestAQuestionIsAnsweredInTelegram(t *testing.T) {
+	t.Parallel()
 	team, telegram := startTeamOnTelegram(t)
 	team.server.createTask(team.APIToken, "Import the prices")
 	agent := team.machine.startClaude(team.machine.repo)
@@ -51,6 +52,7 @@ func TestAQuestionIsAnsweredInTelegram(t *testing.T) {
 }
 
 func TestACommandIsAllowedInTelegram(t *testing.T) {
+	t.Parallel()
 	team, telegram := startTeamOnTelegram(t)
 	machine := team.machine
 	work := machine.leaveUncommittedWork(machine.repo)
