@@ -121,7 +121,7 @@ func TestLeavingAProjectEndsItsNotices(t *testing.T) {
 func TestContactsAreTheirOwnersAlone(t *testing.T) {
 	w := start(t)
 	admin := w.Join("admin@example.com", access.Admin)
-	mail := w.contact(apptest.OwnerEmail, notice.Email)
+	mail := w.contact(notice.Email)
 	for _, action := range []string{"/switch", "/test", "/remove"} {
 		admin.Post(mail + action).Is(http.StatusNotFound)
 	}

@@ -103,5 +103,5 @@ func TestTheDigestsTimeIsChecked(t *testing.T) {
 		w.must(w.Digest.LearnZone(t.Context(), w.Project.Actor, zone))
 	}
 	w.wantIn(w.Owner.Get(settings).Body, `value="Asia/Tokyo"`)
-	w.Owner.Post(w.contact(apptest.OwnerEmail, notice.Digest) + "/test").Is(http.StatusConflict)
+	w.Owner.Post(w.contact(notice.Digest) + "/test").Is(http.StatusConflict)
 }

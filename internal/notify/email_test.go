@@ -49,7 +49,7 @@ func TestOneClickUnsubscribes(t *testing.T) {
 	w.hold("git stash clear")
 	wantCount(t, w.mails(apptest.OwnerEmail), 2)
 
-	contact := w.contact(apptest.OwnerEmail, notice.Email)
+	contact := w.contact(notice.Email)
 	w.Owner.Post(contact + "/test").Is(http.StatusConflict)
 	w.Owner.Post(contact+"/switch", "to", "on").OK()
 	w.Owner.Post(contact + "/test").Shows("A test is on its way.")
@@ -114,7 +114,7 @@ func TestAHangingMailServerDelaysNoOtherChannel(t *testing.T) {
 
 func TestTestsAreLimited(t *testing.T) {
 	w := start(t)
-	test := w.contact(apptest.OwnerEmail, notice.Email) + "/test"
+	test := w.contact(notice.Email) + "/test"
 	for range 20 {
 		w.Owner.Post(test).OK()
 	}

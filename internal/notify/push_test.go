@@ -35,7 +35,7 @@ func TestAPushSaysWhatWaitsAndWhere(t *testing.T) {
 	}
 	w.Restart()
 	w.wantIn(w.Owner.Get(settings).Body, "(this device)")
-	w.Owner.Post(w.contact(apptest.OwnerEmail, notice.Push) + "/remove").OK()
+	w.Owner.Post(w.contact(notice.Push) + "/remove").OK()
 	w.wantIn(w.Owner.Get(settings).Body, `data-push-key="`+first.ServerKey+`"`)
 }
 

@@ -55,7 +55,7 @@ func TestOnlyAFreshCodeInAPrivateChatLinks(t *testing.T) {
 	w.Owner.Get(settings).Shows("@person1001").Lacks(fresh)
 	w.wantNotIn(w.Output.String(), fresh)
 
-	w.Owner.Post(w.contact(apptest.OwnerEmail, notice.Telegram) + "/remove").Lacks("@person1001")
+	w.Owner.Post(w.contact(notice.Telegram) + "/remove").Lacks("@person1001")
 	wantRefusal(ownerChat, "hello")
 }
 
@@ -254,7 +254,7 @@ func TestABlockedBotTurnsTheChatOff(t *testing.T) {
 	w.Owner.Get(settings).Shows("The bot is blocked in this chat")
 	w.Owner.Get("/notifications/latest").Shows("Telegram: the last message did not reach you.")
 
-	contact := w.contact(apptest.OwnerEmail, notice.Telegram)
+	contact := w.contact(notice.Telegram)
 	w.Owner.Post(contact+"/switch", "to", "on").Lacks("blocked in this chat")
 	w.Owner.Post(contact + "/test").OK()
 	w.wantIn(w.latest().Text, "This is a test from Belay")

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"belay/db"
-	"belay/internal/access"
 	"belay/internal/api"
 	"belay/internal/app"
 	"belay/internal/approvals"
@@ -160,10 +159,10 @@ func (w *world) user(email string) db.User {
 	return user
 }
 
-// contact is the path of the forms for a person's contact on a channel.
-func (w *world) contact(email string, channel outbox.Channel) string {
+// contact is the path of the forms for the owner's contact on a channel.
+func (w *world) contact(channel outbox.Channel) string {
 	w.t.Helper()
-	contacts, err := w.Notify.Contacts(w.t.Context(), access.Person(w.user(email)))
+	contacts, err := w.Notify.Contacts(w.t.Context(), w.Project.Actor)
 	w.must(err)
 	return settings + "/" + contacts.On(channel)[0].ID.String()
 }
