@@ -14,8 +14,10 @@ import (
 
 var (
 	channelID   = regexp.MustCompile(`^[CG][A-Z0-9]*[0-9][A-Z0-9]*$`)
-	channelName = regexp.MustCompile(`^[\p{L}\p{M}\p{N}_.-]{1,80}$`)
+	channelName = regexp.MustCompile(`^[\p{L}\p{M}\p{N}_.-]+$`)
 )
+
+const maxChannelName = 80
 
 // ProjectChannel is a project that a person leads, with its Slack channel if it has one.
 type ProjectChannel struct {
@@ -85,7 +87,7 @@ func cleanChannel(typed string) (string, error) {
 	switch {
 	case typed == "" || (channelID.MatchString(typed) && len(typed) >= 9 && len(typed) <= 20):
 		return typed, nil
-	case channelName.MatchString(name):
+	case channelName.MatchString(name) && Length(name) <= maxChannelName:
 		return "#" + name, nil
 	}
 	return "", api.Invalidf("channel", "A Slack channel is a name like #shop-agents, or an id like C0123456789.")
