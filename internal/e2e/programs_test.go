@@ -60,11 +60,13 @@ var codex = program{
 	kind: "codex", title: "Codex",
 	headless: []string{"codex", "exec", "--sandbox", "danger-full-access", prompt},
 	pointAt: func(m *machine, url string) []string {
+		// Its sandbox is kept out of /tmp, where it would leave an empty .git above every other test.
 		path := filepath.Join(m.home, ".codex", "config.toml")
 		rest := regexp.MustCompile(`(?m)^.* # scripted\n`).ReplaceAllString(files.Text(path), "")
 		m.write(path, fmt.Sprintf(`model_provider = "scripted" # scripted
 model_providers.scripted = { name = "scripted", base_url = "%s/v1", env_key = "OPENAI_API_KEY", wire_api = "responses" } # scripted
 analytics.enabled = false # scripted
+sandbox_workspace_write.exclude_slash_tmp = true # scripted
 `, url)+rest)
 		return []string{"OPENAI_API_KEY=dummy"}
 	},

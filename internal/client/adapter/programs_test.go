@@ -118,6 +118,7 @@ func TestGemini(t *testing.T) {
 		printed("Output: x\nSignal: 9\nProcess Group PGID: 5"):                        "failed",
 		printed("Command moved to background (PID: 5). Output hidden."):               "background",
 
+		before(`"tool_name":"write_file","tool_input":{"file_path":"@/%2Egemini/a"}`):                                "write ~ @/%2Egemini/a .gemini/a",
 		before(`"tool_name":"read_many_files","tool_input":{"include":["a","/b"]}`):                                  "read ~ a /b",
 		before(`"tool_name":"web_fetch","tool_input":{"prompt":"Compare https://a.example, and http://b.example."}`): "fetch ~ https://a.example http://b.example",
 		before(`"tool_name":"mcp_belay_x_drop","mcp_context":{"server_name":"belay_x","tool_name":"drop"}`):          "mcp ~ belay_x/drop",

@@ -32,8 +32,7 @@ func whileTurnLasts(ctx context.Context, c *connection.Connection, event adapter
 	_ = files.Put(path, "") // without it, the hold lasts its usual time
 	go func() {
 		defer cancel()
-		for remote.Pause(ctx, holdsPoll) && files.Text(path) == "" {
-		}
+		waitWhile(ctx, func() bool { return files.Text(path) == "" })
 	}()
 	return ctx, func() {
 		cancel()
@@ -50,9 +49,16 @@ func endHolds(ctx context.Context, c *connection.Connection, event adapter.Event
 	}
 	ctx, cancel := context.WithTimeout(ctx, lastWords)
 	defer cancel()
-	for slices.ContainsFunc(holds, files.Exists) && remote.Pause(ctx, holdsPoll) {
-	}
+	waitWhile(ctx, func() bool { return slices.ContainsFunc(holds, files.Exists) })
 	for _, path := range holds {
 		_ = files.Remove(path) // left by a hook that was killed
+	}
+}
+
+func waitWhile(ctx context.Context, holds func() bool) {
+	for holds() {
+		if !remote.Pause(ctx, holdsPoll) {
+			return
+		}
 	}
 }

@@ -2,6 +2,7 @@
 package gemini
 
 import (
+	"net/url"
 	"strconv"
 	"strings"
 	"time"
@@ -57,12 +58,31 @@ func (Program) Parse(text string) (adapter.Event, error) {
 	default:
 		event.Call, err = tools.Translate(tool, event.Dir, input)
 		event.Started, event.Dir = event.Dir, event.Call.Dir
+		event.Call.Paths = withReadings(event.Call.Paths)
 		event.Call.Unsandboxed = input.Get("additional_permissions").Exists()
 		if addresses := addressesIn(event.Call.URL); len(addresses) > 0 {
 			event.Call.URL, event.Call.MoreURLs = addresses[0], addresses[1:]
 		}
 	}
 	return event, err
+}
+
+// withReadings adds what Gemini CLI may take a path to mean: it drops the @ of a
+// mention, and decodes a path as it would an address.
+func withReadings(paths []string) []string {
+	for _, path := range paths {
+		meant := strings.TrimPrefix(path, "file://")
+		if mentioned, found := strings.CutPrefix(meant, "@"); found {
+			meant = strings.TrimLeft(mentioned, "/")
+		}
+		if decoded, err := url.PathUnescape(meant); err == nil {
+			meant = decoded
+		}
+		if meant != path {
+			paths = append(paths, meant)
+		}
+	}
+	return paths
 }
 
 // addressesIn returns those that a fetch's prompt names.
