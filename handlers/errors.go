@@ -85,6 +85,10 @@ func askToSignIn(c *fiber.Ctx) error {
 	if c.Method() == fiber.MethodGet {
 		next = c.OriginalURL()
 	}
+	// A live part may come from an address that is no page.
+	if open, err := url.Parse(c.Get("HX-Current-URL")); err == nil && isRefresh(c) {
+		next = localPath(open.RequestURI())
+	}
 	if next == "" || next == "/" {
 		return redirect(c, "/signin")
 	}

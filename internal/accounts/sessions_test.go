@@ -11,6 +11,7 @@ import (
 	"belay/internal/accounts"
 	"belay/internal/api"
 	"belay/internal/apptest"
+	"belay/views"
 )
 
 func ownersOtherBrowser(s *apptest.Server, userAgent string) *apptest.Browser {
@@ -68,6 +69,18 @@ func TestAPersonSeesAndEndsTheirOwnSessions(t *testing.T) {
 	stolen := copyOf(s, s.Owner)
 	if s.Owner.Post("/signout"); stolen.Account() != "" {
 		t.Error("the cookie works after signing out")
+	}
+}
+
+func TestAnOpenPageWhoseSessionEndedIsReturnedTo(t *testing.T) {
+	t.Parallel()
+	s := apptest.Start(t)
+	browser := s.NewBrowser()
+	browser.Header.Set("HX-Request", "true")
+	browser.Header.Set("HX-Current-URL", s.URL+"/account?a=b")
+	browser.Header.Set(views.RefreshHeader, "true")
+	if to := browser.Get("/notifications/latest").Header.Get("HX-Redirect"); to != "/signin?next=%2Faccount%3Fa%3Db" {
+		t.Errorf("the bell's panel leads to %q", to)
 	}
 }
 
