@@ -63,6 +63,15 @@ func TestRemovalRevokesHandsOverAndKeepsHistory(t *testing.T) {
 	}
 }
 
+func TestSomeoneInNoProjectIsToldWhatTheyCanDo(t *testing.T) {
+	t.Parallel()
+	s := apptest.Start(t)
+	member := s.Join(developer, access.Member)
+	member.Get("/").Shows("Ask a project's manager or an admin")
+	s.Owner.Post(people + "/" + s.UserID(developer) + "/remove").OK()
+	member.Get("/").Shows("Invitations appear on")
+}
+
 func TestOnlyPeopleOfTheOrganisationGetItsRoles(t *testing.T) {
 	t.Parallel()
 	s := apptest.Start(t)
