@@ -57,7 +57,7 @@ func (c rewindCommand) Run(env environment) error {
 		return err
 	}
 	if c.Apply {
-		return apply(env, steps, points[0].Root)
+		return apply(env, store, steps, points[len(points)-1])
 	}
 	return c.preview(env, task, points, steps)
 }
@@ -102,25 +102,21 @@ func (c rewindCommand) preview(env environment, task string, points []checkpoint
 	return out.Flush()
 }
 
-func apply(env environment, steps []checkpoint.Step, root string) (failures error) {
+func apply(env environment, store checkpoint.Store, steps []checkpoint.Step, last checkpoint.Checkpoint) error {
 	if len(steps) == 0 {
 		env.printf("Every file is as it was already.\n")
 	}
 	out := table(env)
-	for _, step := range steps {
-		if err := step.Apply(); err != nil {
-			failures = errors.Join(failures, err)
-			continue
-		}
-		fmt.Fprintf(out, "%s\t%s%s\n", [...]string{"Restored", "Deleted", "Left", "Left"}[step.Action], nameIn(root, step.Path), whyLeft(step))
-	}
-	return errors.Join(out.Flush(), failures)
+	err := store.Rewind(steps, last, func(step checkpoint.Step) {
+		fmt.Fprintf(out, "%s\t%s%s\n", [...]string{"Restored", "Deleted", "Left", "Left"}[step.Action], nameIn(last.Root, step.Path), whyLeft(step))
+	})
+	return errors.Join(out.Flush(), err)
 }
 
 func whyLeft(step checkpoint.Step) string {
 	switch {
 	case step.Action == checkpoint.NoCopy:
-		return " (too large to have been copied)"
+		return " (it has no copy, being too large or no plain file)"
 	case step.Action != checkpoint.Leave:
 		return ""
 	case step.Copy == "":

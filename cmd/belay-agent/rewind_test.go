@@ -48,7 +48,11 @@ func TestRewindPreviewsAndLeavesWhatAPersonChanged(t *testing.T) {
 	w.has("web/app.js", "one\ntwo\n")
 	w.has("notes.txt", "the person's again")
 
-	w.run("rewind", "SHOP-1", "--to", "5").exits(1).says("from 1 to 4")
+	w.run("rewind", "SHOP-1", "--to", "5", "--apply").exits(0) // the rewinds themselves
+	w.has("web/app.js", "second")
+	w.has("new.txt", "new")
+
+	w.run("rewind", "SHOP-1", "--to", "8").exits(1).says("from 1 to 7")
 	w.run("rewind", "SHOP-2").exits(1).says("no checkpoint")
 	if strings.Contains(w.relay.traffic(), "the person's") {
 		t.Error("a checkpoint left the machine")

@@ -34,7 +34,7 @@ func TestAnAttemptPastItsTimeLimitIsEnded(t *testing.T) {
 	w := connectedWorld(t)
 	key := w.file(api.NewTask{Title: "Fix the cart"})
 	r := w.startRunner("--time-limit", "4s")
-	agent := r.next()
+	agent := r.nextSilent()
 	w.must(w.server.Accounts.PauseAgent(t.Context(), w.server.Project, firstAgent, true))
 	agent.awaitEnd()
 	_, messages := w.reaches(key, api.Queued)

@@ -45,6 +45,7 @@ func Judge(call Call, profile Profile, machine Machine) (decision Decision) {
 		j.mcpTool(call.Tool)
 		j.changes("Uses " + call.Tool + ", which may change something")
 	case Other:
+		j.keepToPlanning(call.Tool)
 	case ForeignShell:
 		decision.Single = false
 		j.ask(Risky, "Runs PowerShell or cmd, which the guard cannot read")

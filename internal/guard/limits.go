@@ -38,6 +38,18 @@ func (j *judge) keepReadOnly(e effect.Effect) {
 	}
 }
 
+// planning are parts of the names that agent programs give to their tools for
+// planning, searching, asking and sub-agents, whose own calls are judged in turn.
+const planning = "agent ask investigator list message plan question read search send_input skill task todo topic wait"
+
+// keepToPlanning keeps a read-only task from other tools, such as one that saves
+// a memory or schedules a job.
+func (j *judge) keepToPlanning(tool string) {
+	if j.limits.ReadOnly && !slices.ContainsFunc(strings.Fields(planning), func(part string) bool { return strings.Contains(strings.ToLower(tool), part) }) {
+		j.changes("Uses " + tool + ", which may change something")
+	}
+}
+
 // keepPublic keeps a read-only task from services on this machine and its
 // network, where a mere request may change something.
 func (j *judge) keepPublic(name string) {

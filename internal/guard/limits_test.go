@@ -37,12 +37,12 @@ func TestLimitsHoldUnderTheMildestProfile(t *testing.T) {
 	}{
 		{readOnly, guard.Allow, append(
 			shells("grep -rn cart src 2>/dev/null | head", "cd src && git log -p -3", "find . -name '*.go' | xargs wc -l", "sed -n 1,20p a.go"),
-			guard.Call{Kind: guard.Read, Paths: []string{"src/a.go"}}, fetch("https://example.com/manual"), guard.Call{Kind: guard.Other})},
+			guard.Call{Kind: guard.Read, Paths: []string{"src/a.go"}}, fetch("https://example.com/manual"), guard.Call{Kind: guard.Other, Tool: "TodoWrite"})},
 		{readOnly, guard.Deny, append(
 			shells("make", "touch a", "cat a > b", "ls >> /tmp/list", "sed -i s/a/b/ a.go", "git commit -m a", "git push", "find . -delete",
 				"python3 -c 'print(1)'", "$TOOL", "ls; (", "sort -o a a", "git -c core.pager=x log", "./build.sh"),
 			write("a.go"), write("/tmp/notes/a"), fetch("http://localhost:3000/reset"), fetch("http://10.0.0.1/"), fetch("http://0x7f.1/"),
-			guard.Call{Kind: guard.MCP, Tool: "tracker/close"}, guard.Call{Kind: guard.ForeignShell, Command: "dir"})},
+			guard.Call{Kind: guard.Other, Tool: "save_memory"}, guard.Call{Kind: guard.MCP, Tool: "tracker/close"}, guard.Call{Kind: guard.ForeignShell, Command: "dir"})},
 		{docs, guard.Allow, append(
 			shells("cat src/a.go > docs/a.md 2>/dev/null", "mkdir -p docs/new", "cd docs && touch a", "echo a > /tmp/scratch.txt", "cp src/a.go docs/"),
 			write("docs/guide/a.md"))},

@@ -44,6 +44,8 @@ type Checkpoint struct {
 	What  string
 	At    time.Time
 	Files []File
+	// IsSealed is true once each file's After is known.
+	IsSealed bool
 }
 
 // File is one file of a checkpoint.
@@ -62,24 +64,26 @@ type State string
 
 // Save copies files before the call with that id changes them.
 func (s Store) Save(id string, point Checkpoint, paths []string) error {
+	size, err := s.save(id, point, paths)
+	s.sweepIfDue(size)
+	return err
+}
+
+// save returns how many bytes it copied.
+func (s Store) save(id string, point Checkpoint, paths []string) (total int64, err error) {
 	dir := s.dir(id)
 	if err := os.MkdirAll(dir, files.PrivateDir); err != nil {
-		return err
+		return 0, err
 	}
-	room := int64(maxCallBytes)
 	for i, path := range slices.Compact(slices.Sorted(slices.Values(paths))) {
-		file, size, err := keep(path, filepath.Join(dir, strconv.Itoa(i)), min(room, maxFileBytes))
+		file, size, err := keep(path, filepath.Join(dir, strconv.Itoa(i)), min(maxCallBytes-total, maxFileBytes))
 		if err != nil {
-			return err
+			return total, err
 		}
-		room, point.Files = room-size, append(point.Files, file)
+		total, point.Files = total+size, append(point.Files, file)
 	}
 	point.At = time.Now()
-	if err := s.write(id, point); err != nil {
-		return err
-	}
-	s.sweepIfDue(maxCallBytes - room)
-	return nil
+	return total, s.write(id, point)
 }
 
 // keep copies a file if it is no larger than room, and returns how much it took.
@@ -107,11 +111,13 @@ func keep(path, copyPath string, room int64) (_ File, size int64, err error) {
 }
 
 // Seal notes what the call with that id left in its files, if it has a checkpoint.
+// Only the first time counts: by a later one, a person may have been at work.
 func (s Store) Seal(id string) error {
 	point, err := files.Load[Checkpoint](filepath.Join(s.dir(id), recordFile))
-	if errors.Is(err, fs.ErrNotExist) {
+	if errors.Is(err, fs.ErrNotExist) || point.IsSealed {
 		return nil
 	}
+	point.IsSealed = true
 	for i := 0; i < len(point.Files) && err == nil; i++ {
 		point.Files[i].After, err = stateOf(point.Files[i].Path)
 	}

@@ -47,9 +47,9 @@ func writing(text string) func(string) error {
 	return func(path string) error { return files.Put(path, text) }
 }
 
-func (b *bench) plan(from int) []checkpoint.Step {
+func (b *bench) plan() []checkpoint.Step {
 	b.t.Helper()
-	steps, err := checkpoint.Plan(b.store.Of("shop")[from:])
+	steps, err := checkpoint.Plan(b.store.Of("shop"))
 	b.must(err)
 	return steps
 }
@@ -77,7 +77,7 @@ func TestARewindRestoresTheAgentsFilesAndNeverAPersons(t *testing.T) {
 				want[name] = files.Text(b.path(name))
 			}
 		}
-		for _, step := range b.plan(0) {
+		for _, step := range b.plan() {
 			b.must(step.Apply())
 		}
 		for name, text := range want {
@@ -94,7 +94,7 @@ func TestModesAndLinksComeBack(t *testing.T) {
 	b.must(os.Symlink("bin/run", b.path("link")))
 	b.call("link", os.Remove)
 	b.call("bin/run", func(string) error { return os.RemoveAll(b.path("bin")) })
-	for _, step := range b.plan(0) {
+	for _, step := range b.plan() {
 		b.must(step.Apply())
 	}
 	info, err := os.Stat(b.path("link"))
@@ -112,7 +112,7 @@ func TestAStepRefusesALateChangeAndADamagedCopy(t *testing.T) {
 		b := newBench(t)
 		b.must(files.Put(b.path("a"), "before"))
 		b.call("a", writing("after"))
-		step := b.plan(0)[0]
+		step := b.plan()[0]
 		b.must(files.Put(spoil(step), "spoilt"))
 		held := files.Text(step.Path)
 		if err := step.Apply(); err == nil || !strings.Contains(err.Error(), phrase) || files.Text(step.Path) != held {
@@ -126,7 +126,7 @@ func TestAHugeFileIsNamedButNotCopied(t *testing.T) {
 	b.must(files.Put(b.path("dump"), ""))
 	b.must(os.Truncate(b.path("dump"), 60<<20))
 	b.call("dump", os.Remove)
-	if steps := b.plan(0); len(steps) != 1 || steps[0].Action != checkpoint.NoCopy {
+	if steps := b.plan(); len(steps) != 1 || steps[0].Action != checkpoint.NoCopy {
 		t.Errorf("the plan is %+v", steps)
 	}
 }

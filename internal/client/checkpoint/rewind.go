@@ -1,12 +1,14 @@
 package checkpoint
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"belay/internal/client/files"
 )
@@ -21,7 +23,7 @@ const (
 	// Leave is for a file that was changed by other means than the checkpoints'
 	// calls, between them or since: by a person, or by a shell command.
 	Leave
-	NoCopy // it was too large
+	NoCopy // it was too large, or no plain file
 )
 
 // Step is an action on a file, which is given as its first checkpoint has it.
@@ -70,6 +72,31 @@ func undone(state State, history []File) State {
 		}
 	}
 	return state
+}
+
+// Rewind carries out steps, and tells done of each that succeeds. It is itself a
+// checkpoint, like the last one that it undoes, and so can be undone in turn.
+func (s Store) Rewind(steps []Step, last Checkpoint, done func(Step)) (err error) {
+	var paths []string
+	for _, step := range steps {
+		if step.Action == Restore || step.Action == Delete {
+			paths = append(paths, step.Path)
+		}
+	}
+	id := fmt.Sprintf("%011x-rewind", time.Now().UnixMilli())
+	if len(paths) > 0 {
+		if _, err := s.save(id, Checkpoint{Repository: last.Repository, Root: last.Root, Task: last.Task, What: "rewind"}, paths); err != nil {
+			return err
+		}
+	}
+	for _, step := range steps {
+		if failure := step.Apply(); failure != nil {
+			err = errors.Join(err, failure)
+		} else {
+			done(step)
+		}
+	}
+	return errors.Join(err, s.Seal(id))
 }
 
 // Apply carries the step out, unless the file has changed since it was planned.

@@ -54,7 +54,7 @@ func (w *Worktree) Push(ctx context.Context) (isPushed bool, err error) {
 		return false, nil
 	}
 	own, theirs := "refs/heads/"+w.Branch, w.base.tracking(w.Branch)
-	push := []string{"push", "--quiet", w.base.remote, own + ":" + own}
+	push := []string{"push", "--quiet", "--set-upstream", w.base.remote, own + ":" + own}
 	if _, err = w.git(ctx, push...); err == nil || !w.holds(ctx, "fetch", "--quiet", w.base.remote, "+"+own+":"+theirs) {
 		return err == nil, err
 	}

@@ -90,7 +90,7 @@ func (w *Worktree) record(ctx context.Context, args ...string) error {
 // must be told: which could not be found, and which conflict is left to it.
 func (w *Worktree) Include(ctx context.Context, branches ...string) (notes []string, err error) {
 	for _, branch := range branches {
-		reference := w.repository.first(ctx, w.base.tracking(branch), "refs/heads/"+branch)
+		reference := w.latest(ctx, branch)
 		switch {
 		case reference == "":
 			notes = append(notes, fmt.Sprintf("The branch %q was not found. It may have been merged and deleted; check that its work is here.", branch))
@@ -111,6 +111,19 @@ func (w *Worktree) Include(ctx context.Context, branches ...string) (notes []str
 		notes = append(notes, "These files may still hold conflict markers: "+strings.ReplaceAll(marked, "\n", ", ")+".")
 	}
 	return notes, nil
+}
+
+// latest returns the reference that has all of a branch's work, or "". A branch
+// that was pushed and is gone from the remote is taken to have been merged there.
+func (w *Worktree) latest(ctx context.Context, branch string) string {
+	local, pushed := w.repository.first(ctx, "refs/heads/"+branch), w.repository.first(ctx, w.base.tracking(branch))
+	switch upstream, _ := w.git(ctx, "config", "branch."+branch+".merge"); {
+	case pushed == "" && branch != w.Branch && upstream == local:
+		return ""
+	case pushed == "" || local != "" && w.holds(ctx, "merge-base", "--is-ancestor", pushed, local):
+		return local
+	}
+	return pushed
 }
 
 // has reports whether a branch's work is here, be it as a squashed commit. The

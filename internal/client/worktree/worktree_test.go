@@ -98,6 +98,21 @@ func TestBlockersThatConflictOrAreGoneAreNamed(t *testing.T) {
 	}
 }
 
+func TestABlockersLatestWorkIsTakenUnlessTheRemoteDroppedIt(t *testing.T) {
+	s := newSite(t)
+	for _, branch := range []string{"ahead", "dropped"} {
+		s.git(s.Main, "checkout", "-qb", branch, "trunk")
+		s.git(s.Main, "push", "-qu", "origin", branch)
+		s.commit(s.Main, branch+".txt", "not pushed")
+	}
+	s.git(s.Main, "push", "-q", "origin", ":dropped")
+	w := s.open()
+	notes := s.include(w, "ahead", "dropped")
+	if got := s.git(w.Dir, "ls-files"); got != "ahead.txt\ncart.txt\n" || !strings.Contains(notes, `"dropped" was not found`) {
+		t.Errorf("the worktree has %q, and the notes are %q", got, notes)
+	}
+}
+
 func TestAPushKeepsWhatOthersPushedAndRunsNoHookOfTheAgents(t *testing.T) {
 	s := newSite(t)
 	w := s.open()
