@@ -6,6 +6,7 @@ import (
 	"io"
 	"mime"
 	"mime/multipart"
+	"strings"
 
 	"github.com/gofiber/fiber/v2"
 	"github.com/valyala/fasthttp"
@@ -59,7 +60,8 @@ func readUpload(header *multipart.FileHeader) (work.Upload, error) {
 	defer file.Close()
 	content := make([]byte, header.Size)
 	_, err = io.ReadFull(file, content)
-	return work.Upload{Name: header.Filename, Content: content}, err
+	// Browsers escape a quotation mark in a name this way, and nothing else that a name can hold.
+	return work.Upload{Name: strings.ReplaceAll(header.Filename, "%22", `"`), Content: content}, err
 }
 
 func (s *Server) download(c *fiber.Ctx, in access.Scope) error {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strings"
 	"time"
-	"unicode"
 	"unicode/utf8"
 
 	"belay/internal/input"
@@ -37,14 +36,7 @@ func fileSize(bytes int64) string {
 	return count(bytes, "byte")
 }
 
-// capital starts a sentence or a label.
-func capital(text string) string {
-	first, size := utf8.DecodeRuneInString(text)
-	if size == 0 {
-		return ""
-	}
-	return string(unicode.ToUpper(first)) + text[size:]
-}
+func capital(text string) string { return words.Capital(text) }
 
 // excerpt is the start of a text's first line, for a one-line row.
 func excerpt(text string) string {

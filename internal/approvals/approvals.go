@@ -55,7 +55,7 @@ func (s *Service) conclude(ctx context.Context, tx *db.Tx, actor access.Actor, r
 	if err := notice.At(ctx, tx, s.Hub).Settle(notice.Approval, request.ID, v.outcome(actor)); err != nil {
 		return err
 	}
-	if err := s.record(ctx, tx, actor, request, feed.Entry{Kind: feed.Decided, New: string(v.state), Body: v.reason}); err != nil {
+	if err := s.record(ctx, tx, actor, request, feed.Entry{Kind: feed.Decided, Field: string(v.reach), New: string(v.state), Body: v.reason}); err != nil {
 		return err
 	}
 	request.State, request.DeclineReason = v.state, v.reason

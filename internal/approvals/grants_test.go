@@ -39,6 +39,7 @@ func TestAGrantForATaskEndsWithTheWorkOnIt(t *testing.T) {
 	w.use(w.answers(request, api.ApprovalAllowed), request, "second").OK()
 	w.answers(ordinary("npm run build"), api.ApprovalPending)
 	w.Owner.Get(list+"/grants").Shows("npm test", "For SHOP-1")
+	w.Owner.Get(shop + "/tasks/SHOP-1").Shows("Owner allowed, for this task, npm test")
 
 	bystander := w
 	bystander.agent = w.NewAgent()

@@ -21,7 +21,7 @@ const (
 	Asked     Kind = "asked"     // Subject is the question
 	Settled   Kind = "settled"   // Subject is the question, New its state
 	Held      Kind = "held"      // Subject is the approval
-	Decided   Kind = "decided"   // Subject is the approval, New its state
+	Decided   Kind = "decided"   // Subject is the approval, New its state, Field its reach
 	Unblocked Kind = "unblocked" // Old is the key of the blocker that finished
 )
 

@@ -28,7 +28,7 @@ func TestEveryFieldReachesTheAgentAndSurvivesAnEdit(t *testing.T) {
 
 	want := guard.Profile{
 		Name: "Careful", Level: guard.Strict, AskEveryTool: true, PrivateAddresses: guard.Deny,
-		Forbidden: []string{"^make deploy", `"quoted" & <b>`}, NeedApproval: []string{"^make"}, Allowed: []string{"^go test"},
+		Forbidden: []string{"^make deploy", `"quoted" & <b>`}, NeedApproval: []string{"^make"}, Allowed: []string{`^go test\b`},
 		ProtectedPaths: []string{"deploy/**"}, ProtectedBranches: []string{"release/*"}, AllowedDomains: []string{"example.com"},
 		BlockedDomains: []string{"paste.example.com"}, AllowedMCPTools: []string{"docs/*"},
 	}

@@ -27,6 +27,7 @@ func TestListsAreReadAsPeopleTypeThem(t *testing.T) {
 	}{
 		{"forbidden", "\r\n  ^make deploy \r\n\r\n\t^a{1,2} b\r^make deploy\n", []string{"^make deploy", "^a{1,2} b"}},
 		{"forbidden", "\uFEFF^make\u00a0de\u200bploy", []string{"^make deploy"}},
+		{"allowed", "^ls \r\n^cat\\s \n^make$ ", []string{`^ls\b`, `^cat\s`, "^make$"}},
 		{"allowed", "  ^npm test$", []string{"^npm test$"}},
 		{"need_approval", " \r\n\t\r\n", nil},
 		{"protected_paths", "deploy\\prod\\*\napp/\\[id\\]/**\n*.{yml,yaml}\nMy Files", []string{"deploy/prod/*", `app/\[id\]/**`, "*.{yml,yaml}", "My Files"}},

@@ -42,14 +42,21 @@ func (l List) Of(profile guard.Profile) []string { return *l.in(&profile) }
 // alternatives are the part of a glob in which a comma belongs.
 var alternatives = regexp.MustCompile(`\{.*\}`)
 
+var wordThenSpace = regexp.MustCompile(`[^\\]\w +$`)
+
 // read returns the distinct entries of a typed list.
 func (l List) read(form *input.Form, text string) (entries []string) {
 	seen := map[string]bool{}
 	for line := range strings.SplitSeq(strings.Map(plain, strings.ToValidUTF8(text, "\uFFFD")), "\n") {
+		typed := line
 		if line = strings.TrimSpace(line); line == "" {
 			continue
 		}
 		entry := l.tidy(line)
+		// Without its space, "^ls " would allow lsof too.
+		if l.Field == "allowed" && wordThenSpace.MatchString(typed) {
+			entry += `\b`
+		}
 		if strings.ContainsAny(alternatives.ReplaceAllString(entry, ""), l.separators) {
 			form.Refuse(l.Field, "%s: “%.80s” looks like several entries. Put each on a line of its own.", l.Label, line)
 		}

@@ -4,16 +4,13 @@
 package call
 
 import (
-	"bytes"
 	"cmp"
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
 	"fmt"
 	"net/url"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -104,7 +101,7 @@ func (j Judged) Shown(key Key) api.Call {
 	case j.Kind == guard.Fetch:
 		shown.Command = redact.Text(strings.Join(append([]string{j.URL}, j.MoreURLs...), "\n"))
 	default:
-		shown.Command = redact.Text(canonical(j.Input))
+		shown.Command = redact.Text(j.arguments(j.Fingerprint(key)))
 	}
 	shown.Command = cmp.Or(shown.Command, j.Tool)
 	if j.Kind == guard.Write {
@@ -159,40 +156,9 @@ func (j Judged) scope(key Key, shown api.Call) *api.GrantScope {
 		dir = filepath.ToSlash(inside)
 	}
 	sum := key.sum(rule, string(j.Kind), dir, j.Command, j.ScriptDigest, strconv.FormatBool(j.Unsandboxed))
-	return &api.GrantScope{Key: sum, Label: shown.Command, Single: j.Single}
-}
-
-// withoutContent replaces the parts of a command that are only a file's content.
-func (j Judged) withoutContent(key Key) string {
-	if len(j.Content) == 0 {
-		return j.Command
+	label := shown.Command
+	if dir != "." {
+		label += "  # in " + redact.Text(dir)
 	}
-	var out strings.Builder
-	done, fingerprint := 0, j.Fingerprint(key)
-	for _, span := range slices.SortedFunc(slices.Values(j.Content), func(a, b guard.Span) int { return a.Start - b.Start }) {
-		if span.Start < done || span.End <= span.Start || span.End > len(j.Command) {
-			continue
-		}
-		content := j.Command[span.Start:span.End]
-		fmt.Fprintf(&out, "%s%s%d bytes, fingerprint %.16s]", j.Command[done:span.Start], api.ContentMark, len(content), fingerprint)
-		if strings.HasSuffix(content, "\n") {
-			out.WriteByte('\n')
-		}
-		done = span.End
-	}
-	return out.String() + j.Command[done:]
-}
-
-// canonical spells JSON one way, so that a retry matches whatever the order of its keys.
-func canonical(input string) string {
-	decoder := json.NewDecoder(strings.NewReader(input))
-	decoder.UseNumber()
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	var value any
-	if decoder.Decode(&value) != nil || encoder.Encode(value) != nil {
-		return input
-	}
-	return strings.TrimSpace(out.String())
+	return &api.GrantScope{Key: sum, Label: label, Single: j.Single}
 }

@@ -195,3 +195,27 @@ func TestAFetchOfSeveralAddressesIsJudgedByTheGravest(t *testing.T) {
 		t.Errorf("got %s and %+v", judged.Verdict, request)
 	}
 }
+
+func TestAnotherServersToolKeepsFileContentOnTheMachine(t *testing.T) {
+	judged := asked("/shop", guard.Call{Kind: guard.MCP, Tool: "github/push_files", Dir: "/shop"})
+	judged.Input = `{"message": "Fix the cart", "files": [{"path": "cart.py", "content": "private code"}], "oldText": "private too"}`
+	shown := judged.Shown(mine).Command
+	if strings.Contains(shown, "private") || !strings.Contains(shown, "Fix the cart") || !strings.Contains(shown, api.ContentMark+"12 bytes") {
+		t.Errorf("people are shown %s", shown)
+	}
+	if !strings.Contains(judged.Hidden(), "private code") {
+		t.Errorf("belay-agent show prints %q", judged.Hidden())
+	}
+	if judged.Input = `{"query": "select 1"}`; judged.Hidden() != "" {
+		t.Errorf("with no content, %q is kept", judged.Hidden())
+	}
+}
+
+func TestAGrantNamesItsFolder(t *testing.T) {
+	root := t.TempDir()
+	for dir, want := range map[string]string{"": "npm test", "web": "npm test  # in web"} {
+		if got := shell(root, dir, "npm test").Request(mine, "").Grant.Label; got != want {
+			t.Errorf("the grant is for %q, want %q", got, want)
+		}
+	}
+}

@@ -40,6 +40,9 @@ func (j Judged) Hidden() string {
 		return j.Command
 	}
 	if j.Kind != guard.Write {
+		if whole := canonical(j.Input); (j.Kind == guard.MCP || j.Kind == guard.Other) && j.arguments("") != whole {
+			return whole
+		}
 		return ""
 	}
 	var text strings.Builder

@@ -8,6 +8,7 @@ import (
 	"belay/internal/api"
 	"belay/internal/client/adapter"
 	"belay/internal/guard"
+	"belay/internal/words"
 )
 
 // NoDetour goes with every refusal.
@@ -48,10 +49,4 @@ func why(decision guard.Decision) string {
 }
 
 // Sentence turns an error into a reason.
-func Sentence(err error) string {
-	text := strings.TrimSuffix(err.Error(), ".")
-	for _, first := range text {
-		return strings.Replace(text, string(first), strings.ToUpper(string(first)), 1)
-	}
-	return text
-}
+func Sentence(err error) string { return words.Capital(strings.TrimSuffix(err.Error(), ".")) }

@@ -8,12 +8,12 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
 
 	"belay/internal/api"
 	"belay/internal/client/call"
 	"belay/internal/client/connection"
 	"belay/internal/client/files"
+	"belay/internal/input"
 )
 
 // Call is the local copy of a call that waits for a decision.
@@ -63,7 +63,7 @@ func path(c *connection.Connection, id int64) string {
 func Visible(text string) string {
 	var out strings.Builder
 	for _, r := range text {
-		if r == '\n' || r == '\t' || unicode.IsPrint(r) && !unicode.In(r, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point) {
+		if !input.IsInvisible(r) {
 			out.WriteRune(r)
 		} else {
 			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
