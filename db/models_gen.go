@@ -229,6 +229,27 @@ type Outbox struct {
 	ExpiresAt Time
 }
 
+type Overrun struct {
+	TaskID      ID
+	ExplainedBy string
+	Explanation string
+}
+
+type Pause struct {
+	TaskID    ID
+	StartedAt Time
+	EndedAt   Time
+}
+
+type Price struct {
+	OrgID      ID
+	Model      string
+	Input      string
+	Output     string
+	CacheRead  string
+	CacheWrite string
+}
+
 type Profile struct {
 	ID        ID
 	OrgID     ID
@@ -291,6 +312,12 @@ type SignIn struct {
 	ExpiresAt Time
 }
 
+type Tariff struct {
+	OrgID      ID
+	Currency   string
+	Multiplier string
+}
+
 type Task struct {
 	ID            ID
 	ProjectID     ID
@@ -332,6 +359,20 @@ type TaskRow struct {
 	AssigneeEmail string
 	Agent         string
 	OpenBlockers  string
+}
+
+type UsageEntry struct {
+	ID         ID
+	ProjectID  ID
+	AgentID    ID
+	TaskID     ID
+	Reply      string
+	Model      string
+	HappenedAt Time
+	Input      int64
+	Output     int64
+	CacheRead  int64
+	CacheWrite int64
 }
 
 type User struct {

@@ -73,7 +73,11 @@ func (s *Server) agentPage(c *fiber.Ctx, in access.Scope) error {
 	if err != nil {
 		return err
 	}
-	return s.render(c, views.Agent(in, agent, ownersRoles))
+	billings, err := s.Costs.Billings(c.UserContext(), in)
+	if err != nil {
+		return err
+	}
+	return s.render(c, views.Agent(in, agent, ownersRoles, billings[agent.ID]))
 }
 
 func (s *Server) agentConnection(c *fiber.Ctx, in access.Scope) error {

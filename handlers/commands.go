@@ -100,10 +100,15 @@ func (s *Server) exportCommands(c *fiber.Ctx, in access.Scope) error {
 		return err
 	}
 	ctx, zone := c.UserContext(), readerZone(c)
-	c.Attachment(strings.ToLower(in.Project.Prefix) + "-commands.csv")
+	return sendCSV(c, strings.ToLower(in.Project.Prefix)+"-commands", func(out io.Writer) error { return s.Commands.Export(ctx, in, filter, zone, out) })
+}
+
+// sendCSV streams a download. The function write runs after the handler has returned.
+func sendCSV(c *fiber.Ctx, name string, write func(io.Writer) error) error {
+	c.Attachment(name + ".csv")
 	c.Set(fiber.HeaderContentType, "text/csv; charset=utf-8")
 	// An error breaks the connection, so that half an export does not pass for a whole one.
 	body, out := io.Pipe()
-	go func() { out.CloseWithError(s.Commands.Export(ctx, in, filter, zone, out)) }()
+	go func() { out.CloseWithError(write(out)) }()
 	return c.SendStream(body)
 }

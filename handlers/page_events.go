@@ -32,7 +32,7 @@ func (s *Server) pageEvents(c *fiber.Ctx, who *visitor) error {
 	for _, in := range who.projects {
 		topics := []live.Topic{live.Tasks, live.Questions, live.Approvals}
 		if in.Project.ID == parseID(c.Query("project")) {
-			topics = append(topics, live.Feed, live.Commands, live.Agents, live.Documents, live.Rules)
+			topics = append(topics, live.Feed, live.Commands, live.Agents, live.Documents, live.Costs, live.Rules)
 		}
 		for _, topic := range topics {
 			keys = append(keys, live.Key{Project: in.Project.ID, Topic: topic})

@@ -240,6 +240,11 @@ func (w *world) projectFixture(name string) string {
 	case "delivered":
 		conversation.Post("/tasks/"+w.id("claimed")+"/report", api.Report{Summary: confidential}).OK()
 		return w.id("claimed")
+	case "overBudget":
+		w.Write(func(tx *db.Tx) error { return tx.SaveBudget(w.t.Context(), w.Project.Project.ID, 1) })
+		reply := api.Reply{ID: w.id("claimed"), At: w.Store.Now().Time, Model: "model", Task: w.id("claimed"), Tokens: api.Tokens{Input: 2}}
+		conversation.Post("/usage", api.Usage{Replies: []api.Reply{reply}}).OK()
+		return reply.Task
 	case "underWay":
 		if w.actor.kind == script {
 			return w.id("started")

@@ -15,6 +15,7 @@ import (
 	"belay/internal/api"
 	"belay/internal/approvals"
 	"belay/internal/commandlog"
+	"belay/internal/costs"
 	"belay/internal/inbox"
 	"belay/internal/live"
 	"belay/internal/notify"
@@ -57,6 +58,7 @@ type Server struct {
 	Profiles  *profiles.Service
 	Approvals *approvals.Service
 	Inbox     *inbox.Service
+	Costs     *costs.Service
 
 	Notify *notify.Service
 	Digest *digest.Service
@@ -105,6 +107,7 @@ func (s *Server) Router() *fiber.App {
 	s.trustRoutes(r)
 	s.profileRoutes(r)
 	s.commandRoutes(r)
+	s.costRoutes(r)
 	s.operationRoutes(r)
 	s.serveMetrics(app)
 	s.agentRoutes(r)

@@ -33,6 +33,9 @@ func (s *Server) onTask(tab func(*fiber.Ctx, views.TaskCard) error) fiber.Handle
 		if card.Approvals, err = s.Approvals.OnTask(ctx, in, card.Task); err != nil {
 			return err
 		}
+		if card.Costs, err = s.Costs.OnTask(ctx, in, card.Task); err != nil {
+			return err
+		}
 		if card.Status == api.InReview {
 			if card.Evidence, err = s.Commands.Evidence(ctx, in, card.Key); err != nil {
 				return err

@@ -69,7 +69,7 @@ func orgTabs(in access.OrgScope, current string) []tab {
 		{label: "Activity", href: in.Path("activity")},
 	}
 	if in.IsAdmin() {
-		all = append(all, tab{label: "Server", href: in.Path("server")})
+		all = append(all, tab{label: "Prices", href: in.Path("prices")}, tab{label: "Server", href: in.Path("server")})
 	}
 	for i := range all {
 		all[i].isCurrent = all[i].label == current

@@ -152,7 +152,7 @@ func TestTheBackgroundProcessKeepsToRetryAfterAndEndsWhenIdle(t *testing.T) {
 		}
 	}
 	queue(0, 1200)
-	w.must(shipper.Run(t.Context(), c, 0))
+	w.must(shipper.Run(t.Context(), c, programs[0], 0))
 	if c.Spool().Bytes() != 0 || len(w.log()) != 1200 {
 		t.Fatalf("it ended with %d events delivered", len(w.log()))
 	}
@@ -160,7 +160,7 @@ func TestTheBackgroundProcessKeepsToRetryAfterAndEndsWhenIdle(t *testing.T) {
 	w.server.MoveClock(59 * time.Second)
 	queue(1200, 1300)
 	ended := make(chan error)
-	go func() { ended <- shipper.Run(t.Context(), c, 0) }()
+	go func() { ended <- shipper.Run(t.Context(), c, programs[0], 0) }()
 	eventually(t, "the ceiling", func() bool { return shipper.Trouble(c) != "" })
 	w.server.MoveClock(time.Minute)
 	w.must(<-ended)

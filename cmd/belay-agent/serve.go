@@ -31,6 +31,7 @@ func (m mcpCommand) Run(ctx context.Context, env environment) error {
 		Locate: func() (*connection.Connection, error) {
 			return adapter.Locate(env.home, program.Traits().Kind, startedIn(program), env.dir)
 		},
+		Program: program,
 		Wake:    shipper.Start,
 		Dir:     cmp.Or(startedIn(program), repo.Resolve(env.dir)),
 		Session: os.Getenv(program.Traits().SessionVariable),
@@ -56,5 +57,9 @@ func (s shipCommand) Run(ctx context.Context, env environment) error {
 	if err != nil {
 		return err
 	}
-	return shipper.Run(ctx, c, shipper.IdleAfter)
+	program, err := programOf(s.Kind)
+	if err != nil {
+		return err
+	}
+	return shipper.Run(ctx, c, program, shipper.IdleAfter)
 }

@@ -17,6 +17,7 @@ import (
 	"belay/handlers"
 	"belay/internal/approvals"
 	"belay/internal/commandlog"
+	"belay/internal/costs"
 	"belay/internal/inbox"
 	"belay/internal/live"
 	"belay/internal/profiles"
@@ -68,6 +69,7 @@ func Open(ctx context.Context, config Config) (*App, error) {
 	server := &handlers.Server{Store: store, Hub: hub, Log: config.Log, URL: config.URL}
 	server.Replica, server.MetricsToken = data.replica, config.MetricsToken
 	server.Commands = &commandlog.Service{Store: store, Hub: hub}
+	server.Costs = &costs.Service{Store: store, Hub: hub}
 	server.Profiles = &profiles.Service{Store: store, Hub: hub, Commands: server.Commands}
 	server.Work = &work.Service{Store: store, Hub: hub, Log: config.Log, URL: config.URL}
 	server.Approvals = &approvals.Service{Store: store, Hub: hub, URL: config.URL}

@@ -9,6 +9,7 @@
 //	adapter/...   one package for each agent program, which only translates;
 //	              hooks is the form that several of them share
 //	shipper       the background process: delivers the log, follows the profile
+//	usage         reads token counts from the programs' transcripts
 //	held, call    what stays on the machine of a tool call, and what may leave it
 //	checkpoint    copies of files from before an agent changed them, for rewind
 //	conversation  which task a session holds, and what a runner shares with its agent

@@ -105,7 +105,8 @@ func (m *model) speaking(vendor protocol) http.HandlerFunc {
 		name, _, _ := strings.Cut(r.PathValue("model"), ":")
 		next := reply{id: rand.Text(), model: cmp.Or(name, request.Get("model").Str), callID: callID(lastCall + 1)}
 		side := !vendor.offersTools(request)
-		if !side {
+		isScripted := !side && !isHelpers(request.Raw)
+		if isScripted {
 			if result, found := vendor.resultOf(request, callID(lastCall)); found {
 				m.results <- result
 			}
@@ -120,10 +121,17 @@ func (m *model) speaking(vendor protocol) http.HandlerFunc {
 		w.Header().Set("Content-Type", "text/event-stream")
 		used := vendor.stream(w, next)
 		used.model, used.side = next.model, side
-		if m.usages = append(m.usages, used); !side {
+		if m.usages = append(m.usages, used); isScripted {
 			m.served = append(m.served, next.call)
 		}
 	}
+}
+
+// helperPrompt starts a sub-agent that the model answers at once, by itself.
+const helperPrompt = "Help out, and say so."
+
+func isHelpers(request string) bool {
+	return strings.Contains(request, helperPrompt) && !strings.Contains(request, prompt)
 }
 
 func callID(number int) string { return fmt.Sprintf("toolu_%d", number) }

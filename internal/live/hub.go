@@ -24,6 +24,7 @@ const (
 	Commands  Topic = "commands"
 	Agents    Topic = "agents"
 	Documents Topic = "documents"
+	Costs     Topic = "costs"
 	// Rules is what a project's agents work under: its profile and their tokens.
 	Rules Topic = "rules"
 	// People is who is signed in and who may see what. In place of a project

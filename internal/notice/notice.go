@@ -25,6 +25,7 @@ const (
 	Halt        Kind = "halt"       // the task, which is blocked or in review
 	Move        Kind = "move"
 	PullRequest Kind = "pull-request" // its detail is the link
+	Overrun     Kind = "overrun"
 	Test        Kind = "test"
 	// Outcome is in the outbox only. It brings a chat's message about a notice up to date.
 	Outcome Kind = "outcome"
@@ -45,6 +46,7 @@ var reach = map[Kind][]outbox.Channel{
 	Approval:    {Email, Push, Slack, Telegram, SlackChannel},
 	Question:    {Email, Push, Slack, Telegram, SlackChannel},
 	Assignment:  {Email, Push, Slack},
+	Overrun:     {Email, Push, Slack},
 	Halt:        {SlackChannel},
 	Move:        {SlackChannel},
 	PullRequest: {SlackChannel},

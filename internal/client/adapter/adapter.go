@@ -108,6 +108,8 @@ const (
 	// TurnEnd is when the agent stops working and waits for a person's next prompt.
 	TurnEnd
 	SessionEnd
+	// Activity needs no answer. It only matters for counting tokens and working time.
+	Activity
 )
 
 // Event is one run of the hook.
@@ -119,6 +121,8 @@ type Event struct {
 	Started string
 	// Turn tells apart the agents that work at once in a session.
 	Turn string
+	// Transcript is the file with the session's replies. A program that has none gives each as a Record.
+	Transcript, Record string
 
 	// Call is set BeforeTool. CallID, unique in the session, pairs it with its Ending.
 	Call   call.Call

@@ -93,9 +93,8 @@ func Untie(c *connection.Connection, session string) error {
 // Of returns the key of the task that a session holds, or "". It also returns,
 // once, any word that Stop left.
 func Of(c *connection.Connection, session string) (task, stop string) {
-	id := files.Text(sessionPath(c, session))
-	dir := dirOf(c, id)
-	if id == "" || !alive(dir) {
+	dir, isAlive := tiedTo(c, session)
+	if !isAlive {
 		return "", ""
 	}
 	path := filepath.Join(dir, stopFile)
@@ -103,6 +102,20 @@ func Of(c *connection.Connection, session string) (task, stop string) {
 		stop = notice
 	}
 	return files.Text(filepath.Join(dir, taskFile)), stop
+}
+
+// Task is Of for a caller that cannot pass on a word.
+func Task(c *connection.Connection, session string) string {
+	if dir, isAlive := tiedTo(c, session); isAlive {
+		return files.Text(filepath.Join(dir, taskFile))
+	}
+	return ""
+}
+
+func tiedTo(c *connection.Connection, session string) (dir string, isAlive bool) {
+	id := files.Text(sessionPath(c, session))
+	dir = dirOf(c, id)
+	return dir, id != "" && alive(dir)
 }
 
 // AnyAlive reports whether an agent program is running on the connection.

@@ -96,6 +96,11 @@ func (g Gate) handle(ctx context.Context, event adapter.Event) (adapter.Answer, 
 	if g, err = g.joinAttempt(c, event); err != nil {
 		return adapter.Answer{}, err
 	}
+	if event.Moment == adapter.AfterTool {
+		defer noteUsage(c, event) // once the reply has tied the session to its task
+	} else {
+		noteUsage(c, event)
+	}
 
 	switch event.Moment {
 	case adapter.BeforeTool:
@@ -113,7 +118,7 @@ func (g Gate) handle(ctx context.Context, event adapter.Event) (adapter.Answer, 
 		if why := adapter.Unguarded(g.Program, c.Repo); why != nil && g.Scope == Connected {
 			return adapter.Answer{Verdict: guard.Deny, Reason: "Belay keeps the earlier settings for this session: " + why.Error()}, nil
 		}
-	case adapter.Ignored:
+	case adapter.Ignored, adapter.Activity:
 	}
 	return adapter.Answer{}, err
 }

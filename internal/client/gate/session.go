@@ -61,6 +61,7 @@ func Refresh(ctx context.Context, c *connection.Connection) error {
 func (g Gate) end(ctx context.Context, c *connection.Connection, event adapter.Event) error {
 	ctx, cancel := context.WithTimeout(ctx, lastDelivery)
 	defer cancel()
+	g.deliverUsage(ctx, c)
 	for c.Spool().Bytes() > 0 && shipper.Running(c) && shipper.Trouble(c) == "" {
 		if !remote.Pause(ctx, 20*time.Millisecond) {
 			break

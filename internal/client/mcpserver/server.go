@@ -14,6 +14,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"belay/internal/api"
+	"belay/internal/client/adapter"
 	"belay/internal/client/connection"
 	"belay/internal/client/conversation"
 	"belay/internal/version"
@@ -41,7 +42,8 @@ type Server struct {
 	// init takes effect without a restart.
 	Locate func() (*connection.Connection, error)
 	// Wake starts the connection's background process if it is not running.
-	Wake func(*connection.Connection) error
+	Wake    func(*connection.Connection) error
+	Program adapter.Program
 	// Dir is where the agent program was started.
 	Dir string
 	// Session is the agent program's id for its session, if it tells.

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"belay/internal/api"
+	"belay/internal/client/adapter"
 	"belay/internal/client/connection"
 	"belay/internal/client/conversation"
 	"belay/internal/client/remote"
@@ -31,6 +32,7 @@ type session struct {
 	// attempt is set under a runner, which then holds the claim and ends it.
 	attempt *conversation.Attempt
 	dir     string
+	program adapter.Program
 	pace    Pace
 	// client repeats a failed request; hasty does not.
 	client, hasty *remote.Client
@@ -44,9 +46,11 @@ type session struct {
 	mutex sync.Mutex // guards the rest
 	task  string
 	// watched is the task whose news is due: the one held, or just handed in.
-	watched      string
-	cursor       int64
-	notice       string
+	watched string
+	cursor  int64
+	notice  string
+	// overrun is the task that was just delivered over its budget.
+	overrun      string
 	lastQuestion int64
 	told         map[int64]bool // questions whose answer the agent has
 	// unconfirmed holds the idempotency keys of writes that got no reply.
@@ -60,7 +64,7 @@ func (s *Server) open(c *connection.Connection) (*session, error) {
 	}
 	client.Conversation = s.id
 	opened := &session{
-		connection: c, dir: s.Dir, pace: s.Pace, client: client.Patient(s.Pace.Retry), hasty: client,
+		connection: c, dir: s.Dir, program: s.Program, pace: s.Pace, client: client.Patient(s.Pace.Retry), hasty: client,
 		told: map[int64]bool{}, unconfirmed: map[string]string{},
 	}
 	switch opened.attempt, err = conversation.Attempted(c); {

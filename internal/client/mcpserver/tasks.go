@@ -1,6 +1,7 @@
 package mcpserver
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -71,11 +72,21 @@ type reportInput struct {
 
 func (s *session) report(ctx context.Context, input reportInput) (string, error) {
 	report := api.Report{Summary: input.Summary, Branch: input.Branch, PullRequest: input.PullRequest}.Masked()
+	if task := s.awaitedExplanation(); task != "" {
+		return s.explain(ctx, task, report.Summary)
+	}
 	if s.attempt != nil {
-		return s.leave(conversation.Outcome{Report: &report}, report.Summary)
+		reply, err := s.leave(conversation.Outcome{Report: &report}, report.Summary)
+		if err != nil {
+			return "", err
+		}
+		return cmp.Or(s.overrunNotice(ctx, s.attempt.Task), reply), nil
 	}
 	task, err := handIn(ctx, s, report, s.client.Report)
-	return task + " is in review, and no longer yours.", err
+	if err != nil {
+		return "", err
+	}
+	return paragraphs(task+" is in review, and no longer yours.", s.overrunNotice(ctx, task)), nil
 }
 
 type releaseInput struct {

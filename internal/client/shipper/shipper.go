@@ -1,5 +1,5 @@
 // Package shipper is the background process of a connection. It delivers the
-// spool, and holds the stream that brings profile changes and revocation.
+// spool and the usage, and holds the stream that brings profile changes and revocation.
 package shipper
 
 import (
@@ -11,10 +11,12 @@ import (
 	"github.com/gofrs/flock"
 
 	"belay/internal/api"
+	"belay/internal/client/adapter"
 	"belay/internal/client/connection"
 	"belay/internal/client/conversation"
 	"belay/internal/client/files"
 	"belay/internal/client/remote"
+	"belay/internal/client/usage"
 )
 
 const (
@@ -47,7 +49,7 @@ func Deliver(ctx context.Context, c *connection.Connection, client *remote.Clien
 // Run does the background work until nothing has happened for idle and the
 // spool is empty, or the connection ends. It returns at once if another process
 // is doing it.
-func Run(ctx context.Context, c *connection.Connection, idle time.Duration) error {
+func Run(ctx context.Context, c *connection.Connection, program adapter.Program, idle time.Duration) error {
 	for {
 		lock := flock.New(c.Path(lockName))
 		// A process that only looks at the lock holds it for a moment too.
@@ -60,7 +62,7 @@ func Run(ctx context.Context, c *connection.Connection, idle time.Duration) erro
 		if err != nil {
 			return err
 		}
-		drained := ship(ctx, c, idle)
+		drained := ship(ctx, c, program, idle)
 		// A hook may have appended after the last look and still seen the lock.
 		if err := lock.Close(); err != nil || !drained || c.Spool().Bytes() == 0 {
 			return err
@@ -69,7 +71,7 @@ func Run(ctx context.Context, c *connection.Connection, idle time.Duration) erro
 }
 
 // ship reports whether it ended because there was nothing left to do.
-func ship(ctx context.Context, c *connection.Connection, idle time.Duration) (drained bool) {
+func ship(ctx context.Context, c *connection.Connection, program adapter.Program, idle time.Duration) (drained bool) {
 	ctx, cancel := context.WithCancel(ctx)
 	var stream sync.WaitGroup
 	defer stream.Wait()
@@ -90,6 +92,7 @@ func ship(ctx context.Context, c *connection.Connection, idle time.Duration) (dr
 			if client == nil {
 				if client, err = c.Dial(); err == nil {
 					stream.Go(func() { follow(ctx, c, client) })
+					stream.Go(func() { usage.Meter{Connection: c, Program: program, Send: client.RecordUsage}.Follow(ctx) })
 				}
 			}
 			if err == nil {

@@ -37,6 +37,7 @@ func (Program) Parse(text string) (adapter.Event, error) {
 	if err != nil || payload.Get("cursor_version").Exists() { // Cursor runs these hooks beside its own
 		return adapter.Event{}, err
 	}
+	event.Turn = payload.Get("agent_id").Str
 	err = hooks.ReadCall(&event, payload, tools)
 	switch payload.Get("hook_event_name").Str {
 	case "PreToolUse":

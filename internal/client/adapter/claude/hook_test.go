@@ -122,7 +122,7 @@ func TestMoments(t *testing.T) {
 	payloads := recorded(t)
 	for name, want := range map[string]adapter.Moment{
 		"SessionStart": adapter.SessionStart, "SessionEnd": adapter.SessionEnd, "ConfigChange": adapter.SettingsChange,
-		"Stop": adapter.Ignored, "UserPromptSubmit": adapter.Ignored,
+		"Stop": adapter.TurnEnd, "UserPromptSubmit": adapter.Activity,
 	} {
 		if got := parse(t, payloads[name]); got.Moment != want || got.Session == "" || got.Dir != "/home/dev/shop" {
 			t.Errorf("%s: got %+v", name, got)

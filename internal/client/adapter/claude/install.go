@@ -21,11 +21,12 @@ var registration = hooks.Registration{
 	TimeUnit:  time.Second,
 	Hooks: []hooks.Hook{
 		{Event: "SessionStart", Moment: adapter.SessionStart},
-		{Event: "UserPromptSubmit"},
+		{Event: "UserPromptSubmit", Moment: adapter.Activity},
 		{Event: "PreToolUse", Moment: adapter.BeforeTool},
 		{Event: "PostToolUse", Moment: adapter.AfterTool},
 		{Event: "PostToolUseFailure", Moment: adapter.AfterTool},
 		{Event: "ConfigChange", Moment: adapter.SettingsChange},
+		{Event: "Stop", Moment: adapter.TurnEnd},
 		{Event: "SessionEnd", Moment: adapter.SessionEnd},
 	},
 }

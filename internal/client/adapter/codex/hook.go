@@ -45,14 +45,13 @@ func (Program) Parse(text string) (adapter.Event, error) {
 	}
 	// A patch that is sent through the shell comes twice: as a command, then as a patch.
 	event.Turn, event.PartOf = payload.Get("turn_id").Str, payload.Get("parent_tool_use_id").Str
-	transcript := payload.Get("transcript_path").Str
 	err = hooks.ReadCall(&event, payload, tools)
 	switch {
 	case event.Moment == adapter.TurnEnd:
-		event.Endings = completed(transcript, longTail, "")
+		event.Endings = completed(event.Transcript, longTail, "")
 	case event.Moment != adapter.AfterTool:
 	case payload.Get("tool_name").Str == "Bash":
-		event.Endings = exitOf(transcript, event.CallID)
+		event.Endings = exitOf(event.Transcript, event.CallID)
 	default: // another tool that fails has no such event
 		event.OwnReply = payload.Get("tool_response").Raw
 		event.Endings = []adapter.Ending{{CallID: event.CallID, Outcome: api.Succeeded}}

@@ -33,6 +33,7 @@ var registration = hooks.Registration{
 		{Event: "SessionStart", Moment: adapter.SessionStart, Timeout: time.Minute},
 		{Event: "PreToolUse", Moment: adapter.BeforeTool},
 		{Event: "PostToolUse", Moment: adapter.AfterTool, Timeout: time.Minute},
+		{Event: "SubagentStart", Moment: adapter.Activity, Timeout: time.Minute},
 		{Event: "Stop", Moment: adapter.TurnEnd, Timeout: time.Minute},
 		{Event: "SessionEnd", Moment: adapter.SessionEnd, Timeout: 3 * time.Second},
 	},

@@ -16,6 +16,7 @@ import (
 func (r Registration) Read(text string) (adapter.Event, gjson.Result, error) {
 	payload, err := adapter.ReadPayload(text)
 	event := adapter.Event{Session: payload.Get("session_id").Str, Dir: payload.Get("cwd").Str, CallID: payload.Get("tool_use_id").Str}
+	event.Transcript = payload.Get("transcript_path").Str
 	name := payload.Get("hook_event_name").Str
 	for _, hook := range r.Hooks {
 		if hook.Event == name {

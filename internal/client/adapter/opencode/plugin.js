@@ -7,7 +7,9 @@ const belay = SETTINGS
 export const Belay = async ({ directory, client }) => {
   const parents = new Map()
   const rootOf = (session) => (parents.has(session) ? rootOf(parents.get(session)) : session)
+  const started = Date.now()
   let servers = []
+  let replies = Promise.resolve()
 
   // Resolves to the reason for a refusal, or to "".
   const tell = (name, session, fields) =>
@@ -39,9 +41,14 @@ export const Belay = async ({ directory, client }) => {
     event: async ({ event }) => {
       const { sessionID, info, part } = event.properties ?? {}
       if (event.type === "session.created" && info.parentID) parents.set(info.id, info.parentID)
+      // A fork repeats older messages, which were counted or came before this process.
+      if (event.type === "message.updated" && info.tokens && info.time.completed && info.time.created >= started) {
+        replies = replies.then(() => tell("reply", info.sessionID, { info: { time: info.time, modelID: info.modelID, tokens: info.tokens } }))
+      }
       if (event.type === "session.idle" || part?.state?.status === "error") await tell(event.type, sessionID, { event })
     },
     dispose: async () => {
+      await replies
       await tell("end")
     },
   }
