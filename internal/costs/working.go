@@ -86,8 +86,8 @@ func (h *history) addHolds(holds []db.HoldsOfTaskRow) {
 func (h *history) addPauses(pauses []db.Pause) {
 	for _, pause := range pauses {
 		for _, claim := range h.claims {
-			if pause.StartedAt.Before(claim.EndsAt.Time) {
-				h.waits = append(h.waits, Span{pause.StartedAt.Time, cmp.Or(pause.EndedAt, claim.EndsAt).Time})
+			if !pause.StartedAt.After(claim.EndsAt.Time) {
+				h.waits = append(h.waits, Span{pause.StartedAt.Time, earliest(cmp.Or(pause.EndedAt, claim.EndsAt).Time, claim.EndsAt.Time)})
 				break
 			}
 		}

@@ -31,7 +31,7 @@ func spendingOf(p program) spending {
 	case gemini.kind:
 		return spending{delegate: func(a *agent) {
 			a.begin(newCall("invoke_agent", arguments{"agent_name": "generalist", "prompt": "Help out."}))
-			a.begin(newCall("complete_task", arguments{"result": "Helped."}))
+			a.begin(newCall("complete_task", arguments{"result": arguments{"response": "Helped."}}))
 		}, resume: with("--resume", "latest")}
 	}
 	task := arguments{"task_name": "help", "message": helperPrompt, "fork_turns": "none"}
