@@ -2,9 +2,7 @@ package adapter
 
 import (
 	"context"
-	"os"
 	"os/exec"
-	"slices"
 	"time"
 
 	"belay/internal/api"
@@ -17,8 +15,10 @@ type Counting interface {
 	// ReadReply returns the reply, if any, whose tokens a line of a transcript gives.
 	// Several lines may give the same one.
 	ReadReply(line string) api.Reply
-	// Billing works out how the program is paid for, if it can, and opens no credential for that.
-	Billing(context.Context) api.Billing
+	// BillingVariables names the environment variables that bear on how the program is paid for.
+	BillingVariables() []string
+	// Billing works that out, if it can, from which of them are set. It opens no credential.
+	Billing(ctx context.Context, set []string) api.Billing
 }
 
 const askTimeout = 20 * time.Second
@@ -32,9 +32,4 @@ func Ask(ctx context.Context, command string, args ...string) string {
 	process.WaitDelay = time.Second
 	output, _ := process.CombinedOutput() // one that is not signed in says so and fails
 	return string(output)
-}
-
-// AnySet reports whether one of the environment variables has a value.
-func AnySet(variables ...string) bool {
-	return slices.ContainsFunc(variables, func(name string) bool { return os.Getenv(name) != "" })
 }

@@ -71,11 +71,6 @@ func TestBillingIsOneWord(t *testing.T) {
 		{"gemini", `{"security":{"auth":{"selectedType":"vertex-ai"}}}`, "", api.Metered},
 	} {
 		dir := t.TempDir()
-		for _, name := range []string{"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY", "CODEX_API_KEY", "OPENAI_API_KEY"} {
-			if t.Setenv(name, ""); name == c.variable {
-				t.Setenv(name, "dummy")
-			}
-		}
 		t.Setenv("PATH", dir)
 		t.Setenv("GEMINI_CLI_HOME", dir)
 		script := "#!/bin/sh\necho '" + c.printed + "'\n"
@@ -85,7 +80,7 @@ func TestBillingIsOneWord(t *testing.T) {
 		); err != nil {
 			t.Fatal(err)
 		}
-		if got := counting[c.kind].Billing(t.Context()); got != c.want {
+		if got := counting[c.kind].Billing(t.Context(), strings.Fields(c.variable)); got != c.want {
 			t.Errorf("%+v gives %q", c, got)
 		}
 	}

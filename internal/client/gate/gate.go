@@ -97,9 +97,9 @@ func (g Gate) handle(ctx context.Context, event adapter.Event) (adapter.Answer, 
 		return adapter.Answer{}, err
 	}
 	if event.Moment == adapter.AfterTool {
-		defer noteUsage(c, event) // once the reply has tied the session to its task
+		defer g.noteUsage(c, event) // once the reply has tied the session to its task
 	} else {
-		noteUsage(c, event)
+		g.noteUsage(c, event)
 	}
 
 	switch event.Moment {

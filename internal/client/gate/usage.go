@@ -12,8 +12,8 @@ import (
 )
 
 // noteUsage leaves the marks by which other processes count tokens. No call is refused for want of them.
-func noteUsage(c *connection.Connection, event adapter.Event) {
-	_ = usage.Note(c, event, conversation.Task(c, event.Session), time.Now())
+func (g Gate) noteUsage(c *connection.Connection, event adapter.Event) {
+	_ = usage.Meter{Connection: c, Program: g.Program}.Note(event, conversation.Task(c, event.Session), time.Now())
 }
 
 // deliverUsage sends a session's last replies. What fails is left to the background process.

@@ -37,17 +37,20 @@ type mark struct {
 	Task       string    `json:"task,omitempty"`
 	// IsPaused is true while the program holds a task and waits at its own prompt.
 	IsPaused bool `json:"paused,omitempty"`
+	// Set names the program's billing variables that have a value. Only the hook is sure to see its environment.
+	Set []string `json:"set,omitempty"`
 }
 
 // root outlives a change of token, as the spool does.
 func root(c *connection.Connection) string { return c.Home.Path("usage", files.Name(c.SpoolID)) }
 
 // Note is the hook's part: it marks what changed with an event, after which the session holds task.
-func Note(c *connection.Connection, event adapter.Event, task string, now time.Time) error {
-	if event.Session == "" {
+func (m Meter) Note(event adapter.Event, task string, now time.Time) error {
+	program, counts := m.Program.(adapter.Counting)
+	if !counts || event.Session == "" {
 		return nil
 	}
-	dir := filepath.Join(root(c), files.Name(event.Session))
+	dir := filepath.Join(root(m.Connection), files.Name(event.Session))
 	if event.Record != "" {
 		if err := appendLine(filepath.Join(dir, ownTranscript), event.Record); err != nil {
 			return err
@@ -55,7 +58,7 @@ func Note(c *connection.Connection, event adapter.Event, task string, now time.T
 	}
 	path := filepath.Join(dir, marksFile)
 	isIdle := event.Moment == adapter.TurnEnd || event.Moment == adapter.SessionEnd
-	present := mark{now, event.Session, event.Transcript, task, isIdle && task != ""}
+	present := mark{now, event.Session, event.Transcript, task, isIdle && task != "", nil}
 	if text := files.Text(path); text != "" {
 		earlier := marksIn(text[strings.LastIndexByte(text, '\n')+1:])
 		// Sub-agents take turns, and each transcript needs naming only once.
@@ -63,10 +66,11 @@ func Note(c *connection.Connection, event adapter.Event, task string, now time.T
 			present.Transcript = ""
 		}
 		// A record may arrive after the end of its turn, and changes nothing.
-		if event.Record != "" || present.Transcript == "" && len(earlier) == 1 && earlier[0].Task == task && earlier[0].IsPaused == present.IsPaused {
+		if event.Record != "" || event.Moment != adapter.SessionStart && present.Transcript == "" && len(earlier) == 1 && earlier[0].Task == task && earlier[0].IsPaused == present.IsPaused {
 			return os.Chtimes(path, now, now) // which shows the session as active
 		}
 	}
+	present.Set = slices.DeleteFunc(program.BillingVariables(), func(name string) bool { return os.Getenv(name) == "" })
 	line, err := json.Marshal(present)
 	if err != nil {
 		return err

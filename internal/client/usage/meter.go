@@ -62,7 +62,7 @@ func (m Meter) deliverSince(ctx context.Context, since time.Time) (failures erro
 }
 
 // Follow delivers until ctx ends: first whatever earlier processes left, then
-// what is new. Once there is a session it reports the billing mode too.
+// what is new. Once a session is active it reports the billing mode too.
 func (m Meter) Follow(ctx context.Context) {
 	var billing sync.WaitGroup
 	defer billing.Wait()
@@ -80,12 +80,22 @@ func (m Meter) Follow(ctx context.Context) {
 
 func (m Meter) reportBilling(ctx context.Context) {
 	program, counts := m.Program.(adapter.Counting)
-	for counts && len(files.List(root(m.Connection))) == 0 && remote.Pause(ctx, pace/10) {
-	}
-	if !counts || ctx.Err() != nil {
+	if !counts {
 		return
 	}
-	mode := program.Billing(ctx)
-	for mode != "" && m.Send(ctx, api.Usage{Billing: mode}) != nil && remote.Pause(ctx, pace) {
+	since := time.Now().Add(-time.Minute)
+	for pause := time.Duration(0); remote.Pause(ctx, pause); pause = pace / 4 {
+		for _, dir := range files.List(root(m.Connection)) {
+			path := filepath.Join(dir, marksFile)
+			if files.Older(path, since) {
+				continue
+			}
+			if marks := marksIn(files.Text(path)); len(marks) > 0 {
+				mode := program.Billing(ctx, marks[len(marks)-1].Set)
+				for mode != "" && m.Send(ctx, api.Usage{Billing: mode}) != nil && remote.Pause(ctx, pace) {
+				}
+				return
+			}
+		}
 	}
 }

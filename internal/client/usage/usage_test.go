@@ -50,7 +50,7 @@ func (b *bench) must(err error) {
 
 func (b *bench) hook(moment adapter.Moment, task string) time.Time {
 	b.now = b.now.Add(time.Second)
-	b.must(Note(b.Connection, adapter.Event{Moment: moment, Session: "session", Transcript: b.transcript}, task, b.now))
+	b.must(b.Note(adapter.Event{Moment: moment, Session: "session", Transcript: b.transcript}, task, b.now))
 	return b.now
 }
 

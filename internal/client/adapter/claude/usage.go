@@ -4,6 +4,7 @@ import (
 	"context"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -40,20 +41,26 @@ func (Program) ReadReply(line string) api.Reply {
 	}
 }
 
+// gatewayToken is for a service in between, which may bill either way.
+const gatewayToken = "ANTHROPIC_AUTH_TOKEN"
+
+// BillingVariables implements adapter.Counting.
+func (Program) BillingVariables() []string {
+	return []string{"ANTHROPIC_API_KEY", "CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY", gatewayToken}
+}
+
 // Billing implements adapter.Counting. A key or a cloud in the environment beats a stored login.
-func (Program) Billing(ctx context.Context) api.Billing {
-	if adapter.AnySet("ANTHROPIC_API_KEY", "CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY") {
+func (Program) Billing(ctx context.Context, set []string) api.Billing {
+	if slices.Contains(set, gatewayToken) {
+		return ""
+	} else if len(set) > 0 {
 		return api.Metered
 	}
 	switch gjson.Get(adapter.Ask(ctx, "claude", "auth", "status"), "authMethod").Str {
 	case "api_key":
 		return api.Metered
-	case "claude.ai":
+	case "claude.ai", "oauth_token":
 		return api.Subscription
-	case "oauth_token":
-		if !adapter.AnySet("ANTHROPIC_AUTH_TOKEN") { // a gateway's, which may bill either way
-			return api.Subscription
-		}
 	}
 	return ""
 }

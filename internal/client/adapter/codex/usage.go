@@ -2,6 +2,7 @@ package codex
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -31,15 +32,20 @@ func (Program) ReadReply(line string) api.Reply {
 	}
 }
 
+// BillingVariables implements adapter.Counting.
+func (Program) BillingVariables() []string {
+	return []string{"CODEX_API_KEY", "OPENAI_API_KEY"}
+}
+
 // Billing implements adapter.Counting.
-func (Program) Billing(ctx context.Context) api.Billing {
-	if adapter.AnySet("CODEX_API_KEY") {
+func (Program) Billing(ctx context.Context, set []string) api.Billing {
+	if slices.Contains(set, "CODEX_API_KEY") {
 		return api.Metered
 	}
 	switch status := adapter.Ask(ctx, "codex", "login", "status"); {
 	case strings.Contains(status, "Logged in using ChatGPT"):
 		return api.Subscription
-	case strings.Contains(status, "API key"), adapter.AnySet("OPENAI_API_KEY"):
+	case strings.Contains(status, "API key"), len(set) > 0:
 		return api.Metered
 	}
 	return ""

@@ -38,8 +38,13 @@ func (Program) ReadReply(line string) api.Reply {
 	}
 }
 
+// BillingVariables implements adapter.Counting.
+func (Program) BillingVariables() []string {
+	return nil
+}
+
 // Billing implements adapter.Counting.
-func (Program) Billing(context.Context) api.Billing {
+func (Program) Billing(context.Context, []string) api.Billing {
 	switch config.ReadCommented(filepath.Join(Home(), settingsFile)).Get("security.auth.selectedType").Str {
 	case "oauth-personal":
 		return api.Subscription

@@ -31,11 +31,16 @@ func (Program) ReadReply(line string) api.Reply {
 	}
 }
 
+// BillingVariables implements adapter.Counting.
+func (Program) BillingVariables() []string {
+	return []string{"ANTHROPIC_API_KEY", "OPENAI_API_KEY"}
+}
+
 // Billing implements adapter.Counting. With both a login and a key it cannot tell which is used.
-func (Program) Billing(ctx context.Context) api.Billing {
+func (Program) Billing(ctx context.Context, set []string) api.Billing {
 	list := regexp.MustCompile(`\x1b\[[0-9;]*m`).ReplaceAllString(adapter.Ask(ctx, "opencode", "auth", "list"), "")
 	hasLogin := regexp.MustCompile(`(?m) oauth\s*$`).MatchString(list)
-	hasKey := regexp.MustCompile(`(?m)( api|_API_KEY)\s*$`).MatchString(list) || adapter.AnySet("ANTHROPIC_API_KEY", "OPENAI_API_KEY")
+	hasKey := regexp.MustCompile(`(?m)( api|_API_KEY)\s*$`).MatchString(list) || len(set) > 0
 	switch {
 	case hasLogin == hasKey:
 		return ""
