@@ -15,7 +15,7 @@ func TestMoneyNamesWhatItLeavesOut(t *testing.T) {
 	key := w.take("Cart", "bug")
 	w.send(w.reply(key, "large", million), w.reply(key, "small", million)).OK()
 	w.page("/costs").Shows("No price for large, small.").Lacks("$", "Money")
-	w.page("/tasks/" + key).Lacks("$", "Money")
+	w.page("/tasks/"+key).Lacks("$", "Money")
 	w.Owner.Get("/o/acme/prices").Shows("large Input", "small Input")
 
 	w.setPrices("large", costs.Rates{"$3", "15,00", "0.3", ""}).OK().Shows("Prices saved")

@@ -81,7 +81,9 @@ func checkReport(t *testing.T, report costs.Report, replies []api.Reply, types m
 	for _, bar := range report.Bars {
 		want("a bar", api.Tokens{Input: bar.Live}, api.Tokens{Input: within(bar.Span, all).Live()})
 	}
-	ofTask := func(key string) api.Tokens { return within(report.Span, func(r api.Reply) bool { return r.Task == key }) }
+	ofTask := func(key string) api.Tokens {
+		return within(report.Span, func(r api.Reply) bool { return r.Task == key })
+	}
 	keys := slices.DeleteFunc(slices.Collect(maps.Keys(types)), func(key string) bool { return key == "" || ofTask(key).Live() == 0 })
 	slices.SortFunc(keys, func(a, b string) int { return int(ofTask(b).Live() - ofTask(a).Live()) })
 	if len(report.Costliest) != min(len(keys), 10) {

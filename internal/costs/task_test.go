@@ -46,9 +46,9 @@ func TestWorkingTimeLeavesOutWaitingForPeople(t *testing.T) {
 	w.work(key, 3*time.Minute)
 	second := ask("make release")
 	w.work(key, 3*time.Minute)
-	w.Owner.Post(first+"/decline").OK()
+	w.Owner.Post(first + "/decline").OK()
 	w.work(key, 3*time.Minute)
-	w.Owner.Post(second+"/decline").OK()
+	w.Owner.Post(second + "/decline").OK()
 	w.work(key, 4*time.Minute)
 
 	pause := api.Pause{Task: key, Since: w.Store.Now().Time}
@@ -104,7 +104,7 @@ func TestATaskIsUnusualOnlyWithEnoughHistory(t *testing.T) {
 
 func TestPassingTheBudgetWarnsOnceAndStopsNothing(t *testing.T) {
 	w := start(t)
-	manager, member := w.Join("manager@example.com", access.Member, "manager"), w.Join("member@example.com", access.Member, "Developer")
+	manager, member := w.Join("manager@example.com", access.Member, "manager"), w.Join("member@example.com", access.Member, "developer")
 	setBudget := func(typed string) *apptest.Reply {
 		return manager.Post(w.ProjectURL+"/costs/budget", "budget", typed, "from", w.Project.Path("costs"))
 	}
