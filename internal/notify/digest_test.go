@@ -62,6 +62,20 @@ func TestADigestTellsLeadsWhatHappenedAndEveryoneWhatWaits(t *testing.T) {
 	wantCount(t, w.digests(apptest.OwnerEmail), 2)
 }
 
+func TestAnAgentThatTakesNoTaskIsNotFree(t *testing.T) {
+	w := start(t)
+	w.create(api.NewTask{Title: "Always there"})
+	limited, free := w.NewAgent(), w.NewAgent()
+	w.Owner.Post(w.Project.Path("agents", "1", "pause")).OK()
+	w.at("2027-03-11 07:58")
+	w.agent.Post("/agent", api.Hello{Program: "claude-code"}).OK()
+	free.Post("/agent", api.Hello{Program: "claude-code"}).OK()
+	limited.Post("/agent/limit", api.UsageLimit{Seconds: 3600}).OK()
+
+	w.at("2027-03-11 08:00")
+	w.wantIn(wantCount(t, w.digests(apptest.OwnerEmail), 1)[0].Text, "Agents free now\n- Agent 3\n")
+}
+
 func TestOneDigestADayAcrossRestartsAndClockChanges(t *testing.T) {
 	w := start(t)
 	w.create(api.NewTask{Title: "Always there"})

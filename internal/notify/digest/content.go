@@ -125,7 +125,7 @@ func (p project) happened() []email.List {
 	}
 	var free []string
 	for _, agent := range p.agents {
-		if agent.State == accounts.Connected && len(agent.Tasks) == 0 {
+		if agent.State == accounts.Connected && len(agent.Tasks) == 0 && !agent.IsPaused && !agent.IsLimited {
 			free = append(free, agent.Name)
 		}
 	}
