@@ -16,7 +16,7 @@ import (
 func (s *Server) costRoutes(r routes) {
 	r.api.Post("/usage", s.withToken(withBody(s.apiRecordUsage)))
 	r.api.Get("/tasks/:key/budget", s.withToken(s.apiBudget))
-	r.api.Post("/tasks/:key/overrun", s.withToken(withBody(s.apiExplainOverrun)))
+	r.api.Post("/tasks/:key/overrun", s.withToken(withProse(s.apiExplainOverrun)))
 	r.project.Get("/costs", s.inProject(s.costsPage))
 	r.project.Get("/costs.csv", s.inProject(s.exportCosts))
 	r.project.Post("/costs/budget", s.inProject(s.setBudget))

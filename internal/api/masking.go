@@ -53,3 +53,6 @@ func (r SwitchRequest) Masked() SwitchRequest {
 	r.Reason = redact.Text(r.Reason)
 	return r
 }
+
+// Masked implements Prose.
+func (o Overrun) Masked() Overrun { return Overrun{redact.Text(o.Explanation)} }
