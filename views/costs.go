@@ -90,7 +90,7 @@ func chartOf(report costs.Report) chart {
 		highest = max(highest, bar.Live)
 	}
 	for power := int64(1); ; power *= 10 {
-		for _, step := range []int64{2, 3, 4, 6, 8, 10} {
+		for _, step := range []int64{2, 3, 4, 6, 8, 10, 12, 16} {
 			if top := step * power; top >= highest && top%2 == 0 {
 				return chart{report, top}
 			}
@@ -117,7 +117,7 @@ func (c chart) barName(bar costs.Bar) string {
 func (c chart) tick(i int) string {
 	switch since := c.Bars[i].Since; {
 	case c.Unit == costs.Week:
-		return since.Format("Mon 2")
+		return since.Format("Mon")
 	case c.Unit == costs.Day && i%4 == 0:
 		return since.Format("15:04")
 	case c.Unit == costs.Month && i%7 == 0:

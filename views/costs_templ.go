@@ -518,7 +518,7 @@ func costTotals(in access.Scope, total costs.Spend) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if money.IsComputed {
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 39, "* The amount leaves something out. ")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 39, "* Not everything is in the amount. ")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -68,11 +68,11 @@ func Prices(in access.OrgScope, list costs.PriceList) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = textInput(field{name: "currency", label: "Currency", value: list.Currency, isRequired: true, hint: "A code such as USD or EUR. Changing it converts nothing."}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = textInput(field{name: "currency", label: "Currency", value: list.Currency, isRequired: true, hint: "Such as USD or EUR. Nothing is converted."}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = textInput(field{name: "multiplier", label: "Multiplier", value: list.Multiplier, hint: "For a discount, a tax or an exchange rate. 1 changes nothing."}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = textInput(field{name: "multiplier", label: "Multiplier", value: list.Multiplier, hint: "For a discount, a tax or an exchange rate."}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -62,7 +62,7 @@ func (m Meter) deliverSince(ctx context.Context, since time.Time) (failures erro
 }
 
 // Follow delivers until ctx ends: first whatever earlier processes left, then
-// what is new. Once a session is active it reports the billing mode too.
+// what is new. Once a session has used a model it reports the billing mode too.
 func (m Meter) Follow(ctx context.Context) {
 	var billing sync.WaitGroup
 	defer billing.Wait()
@@ -80,22 +80,27 @@ func (m Meter) Follow(ctx context.Context) {
 
 func (m Meter) reportBilling(ctx context.Context) {
 	program, counts := m.Program.(adapter.Counting)
-	if !counts {
-		return
-	}
-	since := time.Now().Add(-time.Minute)
-	for pause := time.Duration(0); remote.Pause(ctx, pause); pause = pace / 4 {
-		for _, dir := range files.List(root(m.Connection)) {
-			path := filepath.Join(dir, marksFile)
-			if files.Older(path, since) {
-				continue
+	for since := time.Now().Add(-time.Minute); counts && remote.Pause(ctx, pace/4); {
+		if last, isFound := m.lastMarkAtWork(since); isFound {
+			mode := program.Billing(ctx, last.Set)
+			for mode != "" && m.Send(ctx, api.Usage{Billing: mode}) != nil && remote.Pause(ctx, pace) {
 			}
-			if marks := marksIn(files.Text(path)); len(marks) > 0 {
-				mode := program.Billing(ctx, marks[len(marks)-1].Set)
-				for mode != "" && m.Send(ctx, api.Usage{Billing: mode}) != nil && remote.Pause(ctx, pace) {
-				}
-				return
-			}
+			return
 		}
 	}
+}
+
+// lastMarkAtWork looks for a session that was active since a time, and of whose transcripts something was read.
+func (m Meter) lastMarkAtWork(since time.Time) (mark, bool) {
+	for _, dir := range files.List(root(m.Connection)) {
+		path := filepath.Join(dir, marksFile)
+		if files.Older(path, since) {
+			continue
+		}
+		sent, _ := files.Load[progress](filepath.Join(dir, progressFile))
+		if marks := marksIn(files.Text(path)); len(marks) > 0 && len(sent.Bytes) > 0 {
+			return marks[len(marks)-1], true
+		}
+	}
+	return mark{}, false
 }

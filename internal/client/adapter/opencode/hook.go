@@ -60,6 +60,8 @@ func (Program) Parse(text string) (adapter.Event, error) {
 		event.Moment = adapter.SessionStart
 	case "end":
 		event.Moment = adapter.SessionEnd
+	case "prompt":
+		event.Moment = adapter.Activity
 	case "reply":
 		event.Moment, event.Record = adapter.Activity, recordOf(payload.Get("info"))
 	case "session.idle":

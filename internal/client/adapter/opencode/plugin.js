@@ -31,6 +31,9 @@ export const Belay = async ({ directory, client }) => {
     "shell.env": async (_, output) => {
       for (const name of process.env.BELAY_HIDDEN?.match(/\S+/g) ?? []) output.env[name] = ""
     },
+    "chat.message": async (input) => {
+      await tell("prompt", input.sessionID)
+    },
     "tool.execute.before": async (input, output) => {
       const refusal = await tell("tool.execute.before", input.sessionID, { input, output })
       if (refusal) throw new Error(refusal)
