@@ -14,7 +14,7 @@ import (
 // replies has the model answer in a session that is paid by the token.
 func (m machine) replies(id string, output int) {
 	path := filepath.Join(m.home, "transcript.jsonl")
-	m.with("ANTHROPIC_API_KEY=dummy").hook("SessionStart", fields{"transcript_path": path}).exits(0)
+	m.with("ANTHROPIC_API_KEY=dummy").hook("SessionStart", fields{"transcript_path": path}).answers("")
 	m.must(files.Put(path, files.Text(path)+fmt.Sprintf(
 		`{"type":"assistant","timestamp":%q,"message":{"id":%q,"model":"large","usage":{"output_tokens":%d}}}`+"\n",
 		time.Now().Format(time.RFC3339Nano), id, output)))
