@@ -3,9 +3,11 @@ package handlers
 import (
 	"errors"
 	"math"
+	"net"
 	"net/url"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/gofiber/fiber/v2"
 
@@ -68,6 +70,7 @@ func (s *Server) explain(c *fiber.Ctx, err error) *api.Error {
 		case fiber.StatusNotFound, fiber.StatusMethodNotAllowed:
 			return api.Errorf(api.NotFound, "There is nothing at this address.")
 		case fiber.StatusRequestEntityTooLarge:
+			discardBody(c.Context().Conn())
 			return api.Errorf(api.TooLarge, "The request is too large: the limit is %d MiB, or 25 MB for each uploaded file.", api.MaxBodyBytes>>20)
 		}
 		return api.Errorf(api.Invalid, "The request could not be read: %s.", refusal.Message)
@@ -78,6 +81,18 @@ func (s *Server) explain(c *fiber.Ctx, err error) *api.Error {
 		return api.Errorf(api.Unavailable, "The server's disk is full, so this was not saved. Try again once its operator has made room.")
 	}
 	return api.Errorf(api.Internal, "Something went wrong in Belay. The server's log has the details.")
+}
+
+// discardBody lets a refused upload finish. Many clients read no reply until
+// they have sent everything, and would see only a broken connection.
+func discardBody(conn net.Conn) {
+	const longestPause, longestTime = 200 * time.Millisecond, 5 * time.Second
+	buffer := make([]byte, 64<<10)
+	for giveUp := time.Now().Add(longestTime); time.Now().Before(giveUp) && conn.SetReadDeadline(time.Now().Add(longestPause)) == nil; {
+		if _, err := conn.Read(buffer); err != nil {
+			return
+		}
+	}
 }
 
 func askToSignIn(c *fiber.Ctx) error {

@@ -1,8 +1,8 @@
 package handlers_test
 
 import (
-	"bufio"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -106,15 +106,19 @@ func TestBodiesAreBounded(t *testing.T) {
 	atLimit := `{"title": "Padded"}` + strings.Repeat(" ", api.MaxBodyBytes-19)
 	script.Send(http.MethodPost, api.Prefix+"/tasks", "application/json", strings.NewReader(atLimit)).OK()
 
-	// One byte more is refused on its announced length, so none need be sent.
-	conn, err := net.Dial("tcp", strings.TrimPrefix(s.URL, "http://"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer conn.Close()
-	fmt.Fprintf(conn, "POST /signin HTTP/1.1\r\nHost: belay\r\nContent-Length: %d\r\n\r\n", api.MaxBodyBytes+1)
-	if status, err := bufio.NewReader(conn).ReadString('\n'); !strings.Contains(status, " 413 ") {
-		t.Errorf("the server answered %q (%v)", status, err)
+	// One byte more is refused on its announced length, and a client that sends it all first hears why.
+	for _, body := range []string{"", atLimit + " "} {
+		conn, err := net.Dial("tcp", strings.TrimPrefix(s.URL, "http://"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if _, err := fmt.Fprintf(conn, "POST /api/v1/tasks HTTP/1.1\r\nHost: belay\r\nContent-Length: %d\r\n\r\n%s", api.MaxBodyBytes+1, body); err != nil {
+			t.Errorf("sending %d bytes: %v", len(body), err)
+		}
+		if reply, err := io.ReadAll(conn); !strings.Contains(string(reply), " 413 ") || !strings.Contains(string(reply), `"too_large"`) {
+			t.Errorf("the server answered %q (%v)", reply, err)
+		}
+		conn.Close()
 	}
 }
 

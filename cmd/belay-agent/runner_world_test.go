@@ -17,6 +17,7 @@ import (
 // runs the line that the test sends; the test makes the agent's calls itself.
 // internal/e2e runs the real programs.
 const standIn = `#!/bin/sh
+[ "$1" != auth ] || exit 1 # the client asks how it is billed
 cat > "$HOME/prompt"
 printf '%s\n' "$BELAY_ATTEMPT" "$PWD" $$ "$*" > "$HOME/starting" && mv "$HOME/starting" "$HOME/started"
 until [ -e "$HOME/last" ]; do sleep 0.02; done

@@ -30,11 +30,12 @@ func (r *rig) measureStart() {
 }
 
 // pages start with ~ in the project. KEY is a finished task, and DAY a day in the middle of the month.
-var pages = strings.Fields(`/ /account /o/acme /o/acme/people /o/acme/activity /o/acme/profiles /o/acme/server
+var pages = strings.Fields(`/ /account /o/acme /o/acme/people /o/acme/activity /o/acme/profiles /o/acme/server /o/acme/prices /notifications
 	~/tasks ~/tasks?view=board ~/tasks?status=all ~/tasks?status=done&after=KEY ~/tasks?status=cancelled ~/tasks?type=bug&priority=low
 	~/tasks?status=all&assignee=manager ~/tasks?q=refund ~/tasks?q=zebra ~/tasks?q=KEY ~/tasks?view=board&q=refund ~/tasks/new
 	~/tasks/KEY ~/tasks/KEY/questions ~/tasks/KEY/approvals ~/tasks/KEY/commands ~/tasks/KEY/edit
 	~/questions ~/questions?mine=1 ~/approvals ~/approvals/1 ~/approvals/grants ~/agents ~/documents ~/trust ~/members
+	~/costs?period=day ~/costs?period=week ~/costs?period=month ~/costs?period=month&date=DAY
 	~/commands ~/commands/1 ~/commands?verdict=ask ~/commands?verdict=deny ~/commands?outcome=failed ~/commands?outcome=declined
 	~/commands?agent=7 ~/commands?agent=7&outcome=failed ~/commands?task=KEY ~/commands?from=DAY&to=DAY ~/commands?q=pytest`)
 

@@ -27,7 +27,7 @@ const (
 	teamAgents  = 50
 	crowdAgents = 1000
 	history     = 30 * 24 * time.Hour
-	// Each task leaves 100 rows in the log and 10 entries in the feed.
+	// Each task leaves 100 rows in the log, 50 replies' usage and 10 entries in the feed.
 	callsPerTask, commentsPerTask = 50, 5
 	// openTasks are filed last and left for the measures.
 	openTasks = 1000
@@ -106,6 +106,14 @@ func (r *rig) playTask(server *app.App, owner access.Scope, token string, n int)
 	key := decoded[api.Claim](post(r, "/claims", token, api.ClaimRequest{Hooked: true})).Task.Key
 	task, now := "/tasks/"+key, server.Store.Now().Time
 	post(r, "/commands", token, sampleEvents(now, key, n*callsPerTask, callsPerTask))
+	usage := api.Usage{Billing: api.Metered}
+	for i := range callsPerTask {
+		usage.Replies = append(usage.Replies, api.Reply{
+			ID: fmt.Sprint(key, "/", i), At: now, Model: fmt.Sprint("model-", n%3), Task: key,
+			Tokens: api.Tokens{Input: int64(n * 7919 % 3000), Output: 400, CacheRead: 60_000, CacheWrite: 2000},
+		})
+	}
+	post(r, "/usage", token, usage)
 	for range commentsPerTask {
 		post(r, task+"/comments", token, api.NewComment{Body: "The failing test passes now, and I am looking at the *next* case."})
 	}
