@@ -22,7 +22,7 @@ func (s *Service) SetBudget(ctx context.Context, in access.Scope, typed string) 
 		if err := in.RequireLead("set the budget"); err != nil {
 			return err
 		}
-		tokens, err := readTokens("budget", typed)
+		tokens, err := readBudget(typed)
 		if err != nil {
 			return err
 		}

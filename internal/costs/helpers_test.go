@@ -88,9 +88,9 @@ func (w team) page(path string) *apptest.Reply {
 	return w.Owner.Get(w.ProjectURL + path).OK()
 }
 
-func (w team) setPrices(model string, rates costs.Rates, more ...string) *apptest.Reply {
+func (w team) setPrices(model string, rates costs.Rates, fields ...string) *apptest.Reply {
 	w.t.Helper()
-	fields := append(more, "currency", "USD", "listed", model, "from", "/o/acme/prices")
+	fields = append(fields, "currency", "USD", "listed", model, "from", "/o/acme/prices")
 	for kind, rate := range rates {
 		fields = append(fields, costs.RateField(model, kind), rate)
 	}

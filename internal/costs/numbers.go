@@ -60,8 +60,9 @@ func keep(isKept func(rune) bool) func(rune) rune {
 
 var magnitudes = map[string]int32{"": 0, "k": 3, "thousand": 3, "m": 6, "million": 6}
 
-// readTokens reads a count such as 200000, 200,000, 200.000, 200k or 1,5M. Nothing typed is zero.
-func readTokens(field, typed string) (int64, error) {
+// readBudget reads a count such as 200000, 200,000, 200.000, 200k or 1,5M. Nothing typed is zero.
+func readBudget(typed string) (int64, error) {
+	const field = "budget"
 	text := strings.TrimSpace(strings.TrimSuffix(strings.ToLower(strings.TrimSpace(typed)), "tokens"))
 	if strings.TrimSpace(typed) == "" {
 		return 0, nil

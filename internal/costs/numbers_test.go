@@ -30,7 +30,7 @@ func TestBudgetsAsPeopleTypeThem(t *testing.T) {
 		"1.5M": 1_500_000, "1,5 million": 1_500_000, "1.000.000": 1_000_000, "200,000 tokens": 200_000,
 		"0": refused, "1.5": refused, "-5": refused, "1,500k": refused, "5 dollars": refused, "tokens": refused, "9999999999999999999999": refused,
 	} {
-		got, err := readTokens("budget", typed)
+		got, err := readBudget(typed)
 		if api.HasCode(err, api.Invalid) {
 			got = refused
 		}
@@ -53,8 +53,8 @@ func FuzzTypedNumbers(f *testing.F) {
 		} else if err != nil && !api.HasCode(err, api.Invalid) {
 			t.Errorf("%q: %v", typed, err)
 		}
-		if tokens, err := readTokens("budget", typed); err == nil && tokens != 0 {
-			if again, err := readTokens("budget", Grouped(tokens)); again != tokens {
+		if tokens, err := readBudget(typed); err == nil && tokens != 0 {
+			if again, err := readBudget(Grouped(tokens)); again != tokens {
 				t.Errorf("%q gives %d, and that %d (%v)", typed, tokens, again, err)
 			}
 		}

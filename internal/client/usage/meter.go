@@ -83,7 +83,8 @@ func (m Meter) reportBilling(ctx context.Context) {
 	for since := time.Now().Add(-time.Minute); counts && remote.Pause(ctx, pace/4); {
 		if last, isFound := m.lastMarkAtWork(since); isFound {
 			mode := program.Billing(ctx, last.Set)
-			for mode != "" && m.Send(ctx, api.Usage{Billing: mode}) != nil && remote.Pause(ctx, pace) {
+			for mode != "" && m.Send(ctx, api.Usage{Billing: mode}) != nil && ctx.Err() == nil {
+				remote.Pause(ctx, pace)
 			}
 			return
 		}
