@@ -33,7 +33,7 @@ func ReadPeriod(unit, date string, now time.Time) (Period, error) {
 	day := now
 	if date = strings.TrimSpace(date); date != "" {
 		var err error
-		if day, err = time.Parse(time.DateOnly, date); err != nil || day.Year() < 2000 {
+		if day, err = time.Parse(time.DateOnly, date); err != nil || day.Year()/100 != 20 {
 			form.Refuse("date", "The date must be written like %s, and be in this century.", now.Format(time.DateOnly))
 		}
 	}

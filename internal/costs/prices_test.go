@@ -20,7 +20,7 @@ func TestMoneyNamesWhatItLeavesOut(t *testing.T) {
 
 	w.setPrices("large", costs.Rates{"$3", "15,00", "0.3", ""}).OK().Shows("Prices saved")
 	for _, path := range []string{"/costs", "/tasks/" + key} {
-		w.page(path).Shows("Money $18.30 *", "No price for cache write of large, small.")
+		w.page(path).Shows("Money $18.30 *", "No price for large (cache write), small.")
 	}
 	w.setPrices("large", costs.Rates{"3", "15", "0.3", "3.75"}).OK()
 	w.setPrices("small", costs.Rates{"0", "0", "0", "0"}, "currency", "€", "multiplier", "1,1").OK()

@@ -114,6 +114,7 @@ func TestPeriodsFollowTheReadersCalendar(t *testing.T) {
 	w := start(t)
 	w.Owner.Get(w.ProjectURL + "/costs?period=year").Is(http.StatusUnprocessableEntity).Shows("day, week, month")
 	w.Owner.Get(w.ProjectURL + "/costs.csv?date=1/2/27").Is(http.StatusUnprocessableEntity).Shows("The date must be")
+	w.Owner.Get(w.ProjectURL + "/costs?date=9999-12-31").Is(http.StatusUnprocessableEntity).Shows("this century")
 }
 
 func TestTheExportHasEachDayAndKeepsTextAsText(t *testing.T) {
@@ -126,7 +127,7 @@ func TestTheExportHasEachDayAndKeepsTextAsText(t *testing.T) {
 
 	got := fmt.Sprintf("%q", w.export("period=month"))
 	want := fmt.Sprintf("%q", [][]string{
-		{first, key, `'=HYPERLINK("x"), <b>`, "bug", "Agent 1", "metered", "'=model", "2030", "2000", "30", "400", "0", "0.002", "USD", "output of =model, cache read of =model"},
+		{first, key, `'=HYPERLINK("x"), <b>`, "bug", "Agent 1", "metered", "'=model", "2030", "2000", "30", "400", "0", "0.002", "USD", "'=model (output), =model (cache read)"},
 		{w.Store.Now().Format(time.DateOnly), "", "", "", "Agent 1", "metered", "large", "7", "7", "0", "0", "0", "", "", "large"},
 	})
 	if got != want {

@@ -126,7 +126,7 @@ func (p pricer) meter(model string, tokens api.Tokens) Money {
 		case rates[kind].Valid:
 			money.Amount, money.IsComputed = money.Amount.Add(rates[kind].Decimal.Mul(decimal.NewFromInt(count))), true
 		default:
-			money.Unpriced = append(money.Unpriced, RateField(model, kind))
+			money.Unpriced = append(money.Unpriced, model+" ("+Kinds[kind]+")")
 		}
 	}
 	return money
