@@ -107,9 +107,8 @@ func (e execCommand) gate(env environment) (gate.Gate, error) {
 		return interruptible(ctx)
 	}
 	if e.Agent != "" {
-		var err error
-		g.Scope = gate.Connected
-		g.Program, err = programOf(e.Agent)
+		chosen, err := env.connectionOf(e.Agent)
+		g.Scope, g.Program = gate.Connected, chosen.program
 		return g, err
 	}
 	found, err := env.connections()

@@ -37,7 +37,7 @@ func TestExecWithoutAConnection(t *testing.T) {
 	m := newMachine(t)
 	m.run("exec", "--", "echo", "plain").exits(0).says("plain")
 	m.run("exec", "--", "touch", ".mcp.json").exits(126).says("not connected")
-	m.run("exec", "--agent", "codex", "--", "touch", "file").exits(126).says("not connected")
+	m.run("exec", "--agent", "codex", "--", "touch", "file").exits(126).says("Codex is not connected", "init --agent codex")
 	if files.Exists(m.path(".mcp.json")) || files.Exists(m.path("file")) {
 		t.Error("a refused command ran")
 	}

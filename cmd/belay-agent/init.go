@@ -169,6 +169,10 @@ func promptToken(url string) string {
 }
 
 func (e environment) listChanges(changes []config.Change, checkout repo.Repo, advise bool) {
+	width := 0
+	for _, change := range changes {
+		width = max(width, len(shortPath(change.File, checkout)))
+	}
 	for _, change := range changes {
 		verb, advice := "updated", ""
 		if change.Before == "" {
@@ -181,7 +185,7 @@ func (e environment) listChanges(changes []config.Change, checkout repo.Repo, ad
 		} else if advise {
 			advice = "fit to commit"
 		}
-		e.printf("%s\n", strings.TrimRight(fmt.Sprintf("  %s  %-28s %s", verb, shortPath(change.File, checkout), advice), " "))
+		e.printf("%s\n", strings.TrimRight(fmt.Sprintf("  %s  %-*s  %s", verb, width, shortPath(change.File, checkout), advice), " "))
 	}
 	if len(changes) == 0 {
 		e.printf("  No file needed changing.\n")

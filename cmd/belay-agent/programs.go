@@ -54,6 +54,20 @@ type connected struct {
 	*connection.Connection
 }
 
+// connectionOf returns the connection of the agent program that a flag names.
+func (e environment) connectionOf(kind string) (connected, error) {
+	program, err := programOf(kind)
+	if err != nil {
+		return connected{}, err
+	}
+	traits := program.Traits()
+	found, err := e.home.Find(traits.Kind, e.dir)
+	if errors.Is(err, connection.ErrNone) {
+		err = fmt.Errorf("%s is not connected in this repository; run belay-agent init --agent %s", traits.Title, traits.Kind)
+	}
+	return connected{program, found}, err
+}
+
 // connections returns those of the repository around the working directory.
 func (e environment) connections() ([]connected, error) {
 	var found []connected

@@ -98,7 +98,11 @@ func (c rewindCommand) preview(env environment, task string, points []checkpoint
 	for _, step := range steps {
 		fmt.Fprintf(out, "  %s\t%s%s\n", [...]string{"restore", "delete", "leave", "leave"}[step.Action], nameIn(root, step.Path), whyLeft(step))
 	}
-	fmt.Fprintf(out, "\nNothing has changed. To do it: belay-agent rewind %s --to %d --apply\n", cell(task), c.To)
+	if slices.ContainsFunc(steps, func(step checkpoint.Step) bool { return whyLeft(step) == "" }) {
+		fmt.Fprintf(out, "\nNothing has changed. To do it: belay-agent rewind %s --to %d --apply\n", cell(task), c.To)
+	} else {
+		fmt.Fprintln(out, "\nSo a rewind would change no file.")
+	}
 	return out.Flush()
 }
 

@@ -47,6 +47,7 @@ func TestRewindPreviewsAndLeavesWhatAPersonChanged(t *testing.T) {
 	w.run("rewind", "SHOP-1", "--apply").exits(0).says("Restored  web/app.js", "Left      notes.txt")
 	w.has("web/app.js", "one\ntwo\n")
 	w.has("notes.txt", "the person's again")
+	w.run("rewind", "SHOP-1").exits(0).says("leave  notes.txt", "would change no file")
 
 	w.run("rewind", "SHOP-1", "--to", "5", "--apply").exits(0) // the rewinds themselves
 	w.has("web/app.js", "second")

@@ -92,12 +92,7 @@ func (c runCommand) runner(env environment) (*runner.Runner, error) {
 
 func (c runCommand) choose(env environment) (connected, error) {
 	if c.Agent != "" {
-		program, err := programOf(c.Agent)
-		if err != nil {
-			return connected{}, err
-		}
-		found, err := env.home.Find(program.Traits().Kind, env.dir)
-		return connected{program, found}, err
+		return env.connectionOf(c.Agent)
 	}
 	switch all, err := env.connections(); {
 	case len(all) == 1:

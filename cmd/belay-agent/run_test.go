@@ -24,6 +24,7 @@ func TestFailedAttemptsSayWhyAndEndWithAPerson(t *testing.T) {
 
 	_, messages := w.reaches(key, api.Blocked)
 	contains(t, messages, "Claude Code ended without reporting.", "(exit status 3)", "out of memory", "3 attempts failed")
+	r.shows("It is blocked, and needs a person: http")
 	if strings.Contains(messages+r.screen.String(), "a1B2a1B2") {
 		t.Errorf("a secret got out:\n%s", messages)
 	}
@@ -60,6 +61,20 @@ func TestCtrlCKeepsTheWorkAndIsNoFailure(t *testing.T) {
 		t.Errorf("the task's branch is %q", task.Branch)
 	}
 	contains(t, origin.git("diff", "--name-only", "main", "belay/shop-1"), "a.txt\nb.txt\nc.txt\n")
+}
+
+func TestCancellingStopsTheAgentAndKeepsTheWork(t *testing.T) {
+	t.Parallel()
+	w := connectedWorld(t)
+	origin := w.withOrigin()
+	key := w.file(api.NewTask{Title: "Fix the cart"})
+	r := w.startRunner()
+	agent := r.next()
+	agent.put("a.txt", "half done")
+	w.must(w.server.Work.Move(t.Context(), w.server.Project, key, api.Cancelled))
+	agent.awaitEnd()
+	r.shows(`The agent was stopped, since the task is no longer this agent's. Its status is now "cancelled".`)
+	contains(t, origin.git("show", "belay/shop-1:a.txt"), "half done")
 }
 
 func TestTheRunnerStopsAtWhatAPersonMustMend(t *testing.T) {
@@ -99,6 +114,7 @@ func TestUnderARunnerTheHookIsTheAuthority(t *testing.T) {
 	agent.exit("exit")
 	w.reaches(key, api.Waiting)
 	r.shows("· $ make test")
+	r.shows("· Refused: Write ")
 
 	w.decline(1, "Stay in the sandbox.")
 	resumed := r.next()
@@ -235,6 +251,7 @@ func TestRunSaysWhatIsWrongBeforeItTakesATask(t *testing.T) {
 	w := newWorld(t)
 	w.run("run").exits(1).says("not connected")
 	w.connect()
+	w.run("run", "--agent", "codex").exits(1).says("Codex is not connected", "init --agent codex")
 	for phrase, flags := range map[string][]string{
 		"names no file to copy": {"--copy", "../.env"},
 		"--time-limit must be":  {"--time-limit", "0s"},

@@ -59,7 +59,7 @@ func narrate(judged call.Judged) string {
 	}
 	switch judged.Verdict {
 	case guard.Deny:
-		return "Refused: " + judged.Reason + ": " + what
+		return "Refused: " + what + " (" + judged.Reason + ")"
 	case guard.Ask:
 		return "Held for approval: " + what
 	case guard.Allow:

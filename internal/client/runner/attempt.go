@@ -164,6 +164,9 @@ func (a *attempt) deliver(ctx context.Context, outcome conversation.Outcome, bra
 		release.Reason, release.Branch = forTask(release.Reason, remark), branch
 		if words, err = release.Reason, server.Release(ctx, key, release, a.conversation.ID); err == nil {
 			a.say(key, "%s", words)
+			if a.status(ctx) == api.Blocked {
+				a.say(key, "It is blocked, and needs a person: %s", a.task.URL)
+			}
 		}
 	}
 	if err != nil {
@@ -172,9 +175,19 @@ func (a *attempt) deliver(ctx context.Context, outcome conversation.Outcome, bra
 	}
 }
 
+// status returns the task's present status, or "" if the server does not tell.
+func (a *attempt) status(ctx context.Context) api.Status {
+	task, _ := a.server.Task(ctx, a.task.Key)
+	return task.Status
+}
+
 // leaveLost says where the work on a task that was cancelled or taken back is.
 func (a *attempt) leaveLost(ctx context.Context, why error, branch, remark string) {
-	a.say(a.task.Key, "The agent was stopped, since %v", why)
+	if status := a.status(ctx); status != "" { // the server's own words are meant for the agent
+		a.say(a.task.Key, "The agent was stopped, since %v. Its status is now %q.", errLost, status)
+	} else {
+		a.say(a.task.Key, "The agent was stopped, since %v", why)
+	}
 	if branch != "" {
 		note := forTask(fmt.Sprintf("The agent was stopped. Its work so far is on the branch `%s`.", branch), remark)
 		_ = a.server.Comment(ctx, a.task.Key, api.NewComment{Body: note}, a.conversation.ID) // the terminal has said it too
