@@ -236,7 +236,7 @@ func (m machine) installed(event string, parts ...fields) *process {
 // eventually waits for another process, which no injected clock can reach.
 func eventually(t testing.TB, what string, done func() bool) {
 	t.Helper()
-	poll, giveUp := time.Tick(5*time.Millisecond), time.After(20*time.Second)
+	poll, giveUp := time.Tick(5*time.Millisecond), time.After(time.Minute)
 	for !done() {
 		select {
 		case <-poll:

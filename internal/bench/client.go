@@ -100,7 +100,7 @@ func (r *rig) measureTools() {
 	}
 	for range 200 {
 		for i, tool := range tools {
-			tools[i].times = append(tool.times, timed(1, func(int) {
+			tools[i].times = append(tools[i].times, timed(1, func(int) {
 				if result := must(session.CallTool(r.ctx, &mcp.CallToolParams{Name: tool.name, Arguments: json.RawMessage(tool.arguments)})); result.IsError {
 					failf("%s: %s", tool.name, must(json.Marshal(result.Content)))
 				}

@@ -101,7 +101,8 @@ func (r *rig) close() {
 func (r *rig) signIn() {
 	check(json.Unmarshal(output(r.belay("setup", "--email", ownerEmail, "--project", "Shop", "--json")), &r.account))
 	browser := http.Client{Jar: must(cookiejar.New(nil))}
-	response := must(browser.Get(r.account.SignInURL))
+	response, err := browser.Get(r.account.SignInURL)
+	check(err)
 	check(response.Body.Close())
 	for _, cookie := range browser.Jar.Cookies(response.Request.URL) {
 		r.cookie += cookie.String() + "; "

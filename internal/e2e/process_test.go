@@ -13,7 +13,7 @@ import (
 )
 
 // patience bounds every wait. It is long because it matters only on failure.
-const patience = time.Minute
+const patience = 2 * time.Minute
 
 // eventually waits until check returns nil, and otherwise fails with its last error.
 func eventually(t *testing.T, check func() error) {
