@@ -53,6 +53,7 @@ func (s *Server) showError(c *fiber.Ctx, err error) error {
 		// The form stays as it is, with all that was typed or picked.
 		c.Set("HX-Retarget", "#toast")
 		c.Set("HX-Reselect", "#toast")
+		c.Set("Belay-Field", failure.Field)
 		return views.ErrorToast(failure.Message).Render(c.UserContext(), c.Type("html", "utf-8"))
 	case c.Method() == fiber.MethodPost && s.showFormAgain(c, failure) == nil:
 		return nil

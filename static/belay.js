@@ -86,9 +86,16 @@ addEventListener("pagehide", disconnect);
 
 // Forms that post in place.
 
+// markField points out the field that a refusal names, and no other.
+function markField(form, name) {
+  for (const field of form.querySelectorAll("[name]")) field.ariaInvalid = field.name === name ? "true" : null;
+  form.querySelector("[aria-invalid]")?.focus();
+}
+
 document.addEventListener("htmx:after:request", (event) => {
   const { response, sourceElement, hx } = event.detail.ctx;
   const isForm = sourceElement.matches("form");
+  if (isForm) markField(sourceElement, response.headers.get("Belay-Field"));
   if (response.status >= 400 && !hx.retarget && !hx.refresh && !hx.redirect) {
     // Not Belay's answer: a proxy's error page must not replace ours.
     event.preventDefault();

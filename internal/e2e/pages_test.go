@@ -67,6 +67,7 @@ func TestLivePagesKeepWhatIsBeingTyped(t *testing.T) {
 	person.click("Create task")
 	person.see(`has no task "SHOP-99"`)
 	person.wantTyped("Title", "Kept")
+	person.seeRows("label:has([aria-invalid])", []string{"Blocked by"})
 }
 
 func TestNoImageLoadsByItself(t *testing.T) {
