@@ -90,7 +90,8 @@ CREATE TABLE claims (
     ends_at      INTEGER NOT NULL
 ) STRICT;
 CREATE UNIQUE INDEX claims_live_by_task ON claims (task_id) WHERE ending = '';
-CREATE INDEX claims_live_by_agent ON claims (agent_id, conversation) WHERE ending = '';
+-- With ending as a column too, the planner prefers it to an index of all the agent's claims.
+CREATE INDEX claims_live_by_agent ON claims (agent_id, ending, conversation) WHERE ending = '';
 CREATE INDEX claims_by_task ON claims (task_id);
 
 CREATE TABLE feed (
