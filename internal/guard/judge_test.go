@@ -180,6 +180,10 @@ func TestContentSurvivesWhatFollowsIt(t *testing.T) {
 	}{
 		{".env", "npm test", true},
 		{".gitignore", "go test ./...", true},
+		{"test.md", "npm test", true},
+		{"test.md", "sh test.md", false},
+		{"test.md", "sh *.md", false},
+		{"test.txt", `python3 -c "exec(open('test.txt').read())"`, false},
 		{".env", "source .env", false},
 		{".setup", `python3 -c "exec(open('.setup').read())"`, false},
 		{"$OUT/a.md", "ls", true},

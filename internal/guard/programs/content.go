@@ -14,14 +14,19 @@ import (
 // call may run. A file counts as run once a later command reads it, or names it
 // without being known to leave it unrun.
 type content struct {
-	byFile map[string][]shell.Span // by the file's name without its extension
+	byFile map[string][]shell.Span // by the file's stem
 	run    map[shell.Span]bool
 	piped  []string // the words of a pipeline that so far only reads
 }
 
-// stem drops a leading dot too, or all of .env would pass for an extension.
+// stem is the name by which code could import a file. It drops a leading dot
+// too, or all of .env would pass for an extension. Nothing imports a document,
+// so "npm test" does not name test.md.
 func stem(file string) string {
 	name := strings.TrimLeft(path.Base(file), ".")
+	if wordlist.Has(".md .txt .rst .csv .html .css", path.Ext(name)) {
+		return name
+	}
 	return strings.TrimSuffix(name, path.Ext(name))
 }
 
@@ -93,8 +98,11 @@ func (c *content) mentions(words []string) {
 			}
 		}
 		c.uses(word)
-		for name := range strings.FieldsFuncSeq(word, func(r rune) bool { return strings.ContainsRune(" \t\n./:;,='\"()", r) }) {
-			c.uses(name)
+		for file := range strings.FieldsFuncSeq(word, func(r rune) bool { return strings.ContainsRune(" \t\n/:;,='\"()", r) }) {
+			c.uses(file)
+			for module := range strings.SplitSeq(file, ".") {
+				c.uses(module)
+			}
 		}
 	}
 }
