@@ -14,23 +14,15 @@ import (
 
 func (s *Server) agentAPIRoutes(r routes) {
 	r.api.Get("/agent", s.withToken(s.apiIdentity))
-	r.api.Post("/agent", s.withToken(s.apiHello))
+	r.api.Post("/agent", s.withToken(withBody(s.apiHello)))
 	r.api.Get("/agent/stream", s.withToken(s.apiAgentStream))
 }
 
 func (s *Server) apiIdentity(c *fiber.Ctx, in access.Scope) error {
-	identity, err := s.Accounts.Identity(c.UserContext(), in)
-	if err != nil {
-		return err
-	}
-	return c.JSON(identity)
+	return replyJSON(c)(s.Accounts.Identity(c.UserContext(), in))
 }
 
-func (s *Server) apiHello(c *fiber.Ctx, in access.Scope) error {
-	hello, err := readJSON[api.Hello](c)
-	if err != nil {
-		return err
-	}
+func (s *Server) apiHello(c *fiber.Ctx, in access.Scope, hello api.Hello) error {
 	if err := s.Accounts.Greet(c.UserContext(), in, hello); err != nil {
 		return err
 	}
