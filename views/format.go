@@ -40,15 +40,11 @@ func capital(text string) string { return words.Capital(text) }
 
 // excerpt is the start of a text's first line, for a one-line row.
 func excerpt(text string) string {
-	const limit = 240
-	line, _, isCut := strings.Cut(text, "\n")
-	if len(line) > limit {
-		line, isCut = strings.ToValidUTF8(line[:limit], ""), true
+	line, _, hasMore := strings.Cut(text, "\n")
+	if hasMore {
+		line += " …"
 	}
-	if isCut {
-		return line + " …"
-	}
-	return line
+	return words.Clip(line, 240)
 }
 
 // textRun is a stretch of text, or the name of a character that would not show.

@@ -11,6 +11,7 @@ import (
 	"belay/internal/feed"
 	"belay/internal/live"
 	"belay/internal/notice"
+	"belay/internal/words"
 	"belay/internal/work"
 )
 
@@ -62,7 +63,7 @@ func (s *Service) conclude(ctx context.Context, tx *db.Tx, actor access.Actor, r
 	return work.ResumeParked(ctx, tx, s.Hub, actor, request)
 }
 
-// feedExcerpt is how many bytes of a command the task's feed keeps.
+// feedExcerpt is how many characters of a command the task's feed keeps.
 const feedExcerpt = 300
 
 // record tells open pages and waiting agents, and the feed if the request has a task.
@@ -71,7 +72,7 @@ func (s *Service) record(ctx context.Context, tx *db.Tx, actor access.Actor, req
 	if request.TaskID == 0 {
 		return nil
 	}
-	entry.Subject, entry.Old = request.ID, clip(request.Command, feedExcerpt)
+	entry.Subject, entry.Old = request.ID, words.Clip(request.Command, feedExcerpt)
 	return feed.Add(ctx, tx, actor, request.TaskID, entry)
 }
 

@@ -12,6 +12,7 @@ import (
 	"belay/internal/guard"
 	"belay/internal/input"
 	"belay/internal/redact"
+	"belay/internal/words"
 )
 
 // Limits, in bytes.
@@ -88,17 +89,10 @@ func describe(asked api.ApprovalRequest, call api.HeldCall) (db.CreateApprovalPa
 	}
 	if asked.Grant != nil && request.Rule.Relaxable() {
 		request.ScopeKey = form.Line("grant", asked.Grant.Key, maxName)
-		request.ScopeLabel, request.IsSingle = clip(mask(call.Kind, asked.Grant.Label), maxPhrase), asked.Grant.Single
+		request.ScopeLabel, request.IsSingle = words.Clip(mask(call.Kind, asked.Grant.Label), maxPhrase), asked.Grant.Single
 	}
 	return request, form.Err
 }
 
 // phrase cuts an explanation short rather than refuse a request over it.
-func phrase(text string) string { return clip(redact.Text(strings.TrimSpace(text)), maxPhrase) }
-
-func clip(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	return strings.ToValidUTF8(text[:limit], "") + "…"
-}
+func phrase(text string) string { return words.Clip(redact.Text(strings.TrimSpace(text)), maxPhrase) }

@@ -10,6 +10,7 @@ import (
 	"belay/internal/api"
 	"belay/internal/feed"
 	"belay/internal/notice"
+	"belay/internal/words"
 )
 
 var (
@@ -87,7 +88,7 @@ func cleanChannel(typed string) (string, error) {
 	switch {
 	case typed == "" || (channelID.MatchString(typed) && len(typed) >= 9 && len(typed) <= 20):
 		return typed, nil
-	case channelName.MatchString(name) && Length(name) <= maxChannelName:
+	case channelName.MatchString(name) && words.Length(name) <= maxChannelName:
 		return "#" + name, nil
 	}
 	return "", api.Invalidf("channel", "A Slack channel is a name like #shop-agents, or an id like C0123456789.")

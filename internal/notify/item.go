@@ -3,13 +3,13 @@ package notify
 import (
 	"strings"
 	"unicode"
-	"unicode/utf16"
 
 	"belay/db"
 	"belay/internal/access"
 	"belay/internal/input"
 	"belay/internal/notice"
 	"belay/internal/redact"
+	"belay/internal/words"
 	"belay/internal/work"
 )
 
@@ -71,15 +71,5 @@ func Excerpt(text string, limit int) string {
 		}
 		return -1
 	}, redact.Text(text))
-	if Length(text) <= limit {
-		return text
-	}
-	room := limit - 1
-	return text[:strings.IndexFunc(text, func(r rune) bool {
-		room -= utf16.RuneLen(r)
-		return room < 0
-	})] + "…"
+	return words.Clip(text, limit)
 }
-
-// Length counts UTF-16 units, the strictest measure that any service uses.
-func Length(text string) int { return len(utf16.Encode([]rune(text))) }

@@ -4,6 +4,7 @@ package words
 import (
 	"strconv"
 	"unicode"
+	"unicode/utf16"
 	"unicode/utf8"
 )
 
@@ -22,4 +23,21 @@ func Capital(text string) string {
 		return ""
 	}
 	return string(unicode.ToUpper(first)) + text[size:]
+}
+
+// Length counts UTF-16 units, the strictest measure that any chat service uses.
+func Length(text string) int { return len(utf16.Encode([]rune(text))) }
+
+// Clip cuts a text whose Length is over limit, so that it fits with "…" at its end.
+func Clip(text string, limit int) string {
+	length, end := 0, 0
+	for at, r := range text {
+		if length < limit {
+			end = at
+		}
+		if length += utf16.RuneLen(r); length > limit {
+			return text[:end] + "…"
+		}
+	}
+	return text
 }

@@ -7,6 +7,7 @@ import (
 	"belay/db"
 	"belay/internal/notice"
 	"belay/internal/notify"
+	"belay/internal/words"
 )
 
 const (
@@ -23,7 +24,7 @@ func compose(url string, to db.Contact, items []notify.Item) string {
 	var text string
 	for i, item := range items {
 		next := escape(line(url, item, to.UserID != 0 && len(items) == 1))
-		if i > 0 && notify.Length(text+next) > maxText {
+		if i > 0 && words.Length(text+next) > maxText {
 			return text + fmt.Sprintf("And %d more: %s/", len(items)-i, url)
 		}
 		text += next + "\n"

@@ -13,6 +13,7 @@ import (
 	"belay/internal/approvals"
 	"belay/internal/notice"
 	"belay/internal/notify"
+	"belay/internal/words"
 )
 
 // Limits in UTF-16 units, which keep a whole message under Telegram's 4,096.
@@ -40,7 +41,7 @@ func prose(text string, limit int) string {
 func (m *message) add(text string) { m.text += text }
 
 func (m *message) addAs(kind models.MessageEntityType, text string) {
-	m.entities = append(m.entities, models.MessageEntity{Type: kind, Offset: notify.Length(m.text), Length: notify.Length(text)})
+	m.entities = append(m.entities, models.MessageEntity{Type: kind, Offset: words.Length(m.text), Length: words.Length(text)})
 	m.text += text
 }
 
@@ -135,11 +136,11 @@ func (m *message) addQuestion(item notify.Item, question db.QuestionRow) {
 // addOptions gives no buttons for options that cannot be read in full.
 func (m *message) addOptions(item notify.Item, options []string) {
 	all := strings.Join(options, "")
-	if notify.Length(all)+strings.Count(all, "@") > maxOptions {
+	if words.Length(all)+strings.Count(all, "@") > maxOptions {
 		m.add("\n\nThe options are too long to show here. Choose one in Belay.")
 		return
 	}
-	isSpeltOut := slices.ContainsFunc(options, func(option string) bool { return notify.Length(option) > maxButton })
+	isSpeltOut := slices.ContainsFunc(options, func(option string) bool { return words.Length(option) > maxButton })
 	if isSpeltOut {
 		m.add("\n")
 	}

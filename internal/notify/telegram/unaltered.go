@@ -6,8 +6,8 @@ import (
 	"belay/db"
 	"belay/internal/api"
 	"belay/internal/input"
-	"belay/internal/notify"
 	"belay/internal/redact"
+	"belay/internal/words"
 )
 
 // maxExact is the room that a message has for a request's own text, in UTF-16
@@ -24,7 +24,7 @@ func Obstacle(request db.Approval) string {
 		return "a secret in it was masked"
 	case strings.Contains(exact, api.ContentMark):
 		return "it holds file content that stays on the agent's machine"
-	case notify.Length(exact) > maxExact:
+	case words.Length(exact) > maxExact:
 		return "it is too long for a message"
 	case strings.ContainsFunc(exact, isAltered) || strings.Contains(request.Dir+request.Tool, "\n"):
 		return "it holds characters that are invisible, or that Telegram alters"
