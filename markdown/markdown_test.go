@@ -25,7 +25,7 @@ var examples = []struct{ name, source, want string }{
 		`<ul><li><input type="checkbox" disabled="" aria-label="Done" checked=""/> a</li>` +
 			`<li><input type="checkbox" disabled="" aria-label="Not done"/> b</li></ul>`},
 	{"table", "a|b\n-|-:\n`x\\|y`|2",
-		`<table><thead><tr><th>a</th><th align="right">b</th></tr></thead><tbody><tr><td><code>x|y</code></td><td align="right">2</td></tr></tbody></table>`},
+		`<table tabindex="0"><thead><tr><th>a</th><th align="right">b</th></tr></thead><tbody><tr><td><code>x|y</code></td><td align="right">2</td></tr></tbody></table>`},
 	{"details", "<details><summary>Log</summary>\n\n*a*\n</details>", "<details><summary>Log</summary><p><em>a</em></p></details>"},
 	{"not a tag", "Return List<Order> to <your-name>", "<p>Return List&lt;Order&gt; to &lt;your-name&gt;</p>"},
 
@@ -48,7 +48,7 @@ var examples = []struct{ name, source, want string }{
 	{"page attributes", `<div id="a" class="b" style="c:d" hx-get="/e" data-hx-get="/f" hx-on:click="g()">a</div>`, "<div>a</div>"},
 	{"form", `<form action="/a"><input name="b"><button>Allow once</button></form>`, "Allow once"},
 	{"stray end tags", "</div></li></td></table>a", "a"},
-	{"open tags", "<details><table><tr><td><b>a", "<details><table><tbody><tr><td><b>a</b></td></tr></tbody></table></details>"},
+	{"open tags", "<details><table><tr><td><b>a", `<details><table tabindex="0"><tbody><tr><td><b>a</b></td></tr></tbody></table></details>`},
 	{"item outside a list", "<li>a", "<div>a</div>"},
 }
 
@@ -114,7 +114,7 @@ func checkHarmless(t rapid.TB, source string) {
 	}
 	elements := strings.Fields(`p br hr div blockquote pre code h1 h2 h3 h4 h5 h6 em strong b i del s ins sub sup kbd samp mark
 		ul ol li table thead tbody tfoot tr th td details summary a input`)
-	attributes := strings.Fields("href title rel type disabled checked aria-label open start align")
+	attributes := strings.Fields("href title rel type disabled checked aria-label open start align tabindex")
 	for node := range item.FirstChild.Descendants() {
 		if node.Type == html.ElementNode && !slices.Contains(elements, node.Data) {
 			t.Fatalf("%q gave the element %s", source, node.Data)

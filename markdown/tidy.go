@@ -64,6 +64,9 @@ func disarm(parent *html.Node, inLink bool) {
 			replaceImage(node, inLink)
 		case atom.Input:
 			replaceInput(node)
+		case atom.Table:
+			// A wide one scrolls, which takes the focus to do by keyboard.
+			node.Attr = append(node.Attr, html.Attribute{Key: "tabindex", Val: "0"})
 		case atom.Li:
 			// Outside a list of its own, an item would close one of the page's.
 			if parent.DataAtom != atom.Ul && parent.DataAtom != atom.Ol {
