@@ -7,8 +7,6 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -80,6 +78,14 @@ func (b *browser) do(steps ...chromedp.Action[chromedp.Void]) {
 	b.t.Helper()
 	_, err := try(b, chromedp.Steps(steps...))
 	must(b.t, err)
+}
+
+// evaluate returns what an expression, which may await, comes to in the page.
+func evaluate[T any](b *browser, expression string) T {
+	b.t.Helper()
+	value, err := try(b, chromedp.Evaluate[T]("(async () => "+expression+")()", chromedp.EvalAwaitPromise))
+	must(b.t, err)
+	return value
 }
 
 func (b *browser) open(url string) {
@@ -176,24 +182,4 @@ func (b *browser) choose(label, option string) {
 func (b *browser) attach(label, path string) {
 	b.t.Helper()
 	b.do(chromedp.SetUploadFiles(chromedp.JSPath(control("field", label)+".element"), []string{path}))
-}
-
-// look checks that the page fits a phone and a wide screen, and keeps a picture
-// of each if BELAY_E2E_SCREENSHOTS names a folder.
-func (b *browser) look(name string) {
-	b.t.Helper()
-	for _, width := range []int64{phoneScreen, wideScreen} {
-		b.do(chromedp.EmulateViewport(width, 800))
-		needed, err := try(b, chromedp.Evaluate[int64](`document.documentElement.scrollWidth`))
-		must(b.t, err)
-		if needed > width {
-			b.t.Errorf("%s needs %d px on a screen of %d", name, needed, width)
-		}
-		if dir := os.Getenv("BELAY_E2E_SCREENSHOTS"); dir != "" {
-			picture, err := try(b, chromedp.FullScreenshot(100))
-			must(b.t, err)
-			must(b.t, os.MkdirAll(dir, 0o755))
-			must(b.t, os.WriteFile(filepath.Join(dir, fmt.Sprintf("%s-%d.png", name, width)), picture, 0o644))
-		}
-	}
 }

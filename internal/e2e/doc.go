@@ -2,7 +2,8 @@
 // coding agents, whose model is a script. Only the model and S3 are faked.
 //
 // The tests need Linux, and on the PATH curl, git, ip, unshare, chromium, caddy,
-// sqlite3, node, claude, codex, opencode and gemini, all of which .ci/run provides:
+// sqlite3, node, claude, codex, opencode and gemini, and axe-core in the user's
+// cache folder, all of which .ci/run provides:
 //
 //	go test -tags e2e ./internal/e2e
 //

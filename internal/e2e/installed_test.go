@@ -4,7 +4,6 @@ package e2e
 
 import (
 	"fmt"
-	"net/http"
 	"slices"
 	"strings"
 	"testing"
@@ -15,17 +14,8 @@ import (
 	"github.com/chromedp/cdproto/serviceworker"
 	"github.com/chromedp/chromedp"
 
-	"belay/internal/api"
 	"belay/internal/notify/notifytest"
 )
-
-// evaluate returns what an expression, which may await, comes to in the page.
-func evaluate[T any](b *browser, expression string) T {
-	b.t.Helper()
-	value, err := try(b, chromedp.Evaluate[T]("(async () => "+expression+")()", chromedp.EvalAwaitPromise))
-	must(b.t, err)
-	return value
-}
 
 // signInWithWorker returns once the service worker is in charge of the page.
 func signInWithWorker(t *testing.T, account account) *browser {
@@ -33,15 +23,15 @@ func signInWithWorker(t *testing.T, account account) *browser {
 	person := startBrowser(t)
 	person.open(account.SignInURL)
 	person.see("Needs you")
-	eventually(t, func() error {
-		return contains(evaluate[string](person, `String(navigator.serviceWorker.controller?.state)`), "activated")
-	})
+	person.awaitWorker()
 	return person
 }
 
-func (s *server) hold(token, command string) api.Approval {
-	s.t.Helper()
-	return request[api.Approval](s, token, http.MethodPost, "/approvals", fmt.Appendf(nil, `{"command": %q, "dir": "/shop", "fingerprint": %[1]q}`, command))
+func (b *browser) awaitWorker() {
+	b.t.Helper()
+	eventually(b.t, func() error {
+		return contains(evaluate[string](b, `String(navigator.serviceWorker.controller?.state)`), "activated")
+	})
 }
 
 func TestTheAppIsInstallableAndHonestWhenOffline(t *testing.T) {

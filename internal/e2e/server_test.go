@@ -120,6 +120,12 @@ func (s *server) task(token, key string) api.Task {
 	return request[api.Task](s, token, http.MethodGet, "/tasks/"+key, nil)
 }
 
+// hold asks for the approval of a command.
+func (s *server) hold(token, command string) api.Approval {
+	s.t.Helper()
+	return request[api.Approval](s, token, http.MethodPost, "/approvals", fmt.Appendf(nil, `{"command": %q, "dir": "/shop", "fingerprint": %[1]q}`, command))
+}
+
 // request calls the JSON API and fails the test unless the call succeeds.
 func request[Reply any](s *server, token, method, path string, body []byte) (decoded Reply) {
 	s.t.Helper()
@@ -136,6 +142,8 @@ func request[Reply any](s *server, token, method, path string, body []byte) (dec
 	if reply.StatusCode >= http.StatusBadRequest {
 		s.t.Fatalf("%s %s: %s %s", method, path, reply.Status, text)
 	}
-	must(s.t, json.Unmarshal(text, &decoded))
+	if reply.StatusCode != http.StatusNoContent {
+		must(s.t, json.Unmarshal(text, &decoded))
+	}
 	return decoded
 }

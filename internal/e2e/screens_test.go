@@ -1,0 +1,82 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"regexp"
+	"testing"
+
+	"belay/internal/access"
+	"belay/internal/apptest"
+)
+
+func TestEveryScreenOfANewInstallation(t *testing.T) {
+	t.Parallel()
+	server := apptest.StartEmpty(t)
+	person := startTour(t, server, "new")
+
+	person.visit("welcome", regexp.MustCompile(`/welcome/\w+`).FindString(server.Output.String()), "Set up Belay")
+	person.fill("Your name", "Owner")
+	person.fill("Email", ownerEmail)
+	person.fill("Organisation", "Acme")
+	person.fill("First project", "Shop")
+	person.click("Set up Belay")
+	person.see("Agents")
+	person.followLinks()
+	person.visit("not found", "/nothing", "Not found")
+
+	person.awaitWorker()
+	server.Stop()
+	person.visit("offline", "/offline", "No connection to Belay")
+}
+
+func TestEveryScreenOfACrowdedInstallation(t *testing.T) {
+	t.Parallel()
+	server := startCrowded(t)
+	person := startTour(t, server.Server, "crowded")
+	org := access.OrgPath(server.Project.OrgSlug)
+	project := server.Project.Path
+
+	person.visit("invitation", server.mailedLink(`/invitations/\w+`), "Join")
+	person.visit("unsubscribe", server.mailedLink(`/unsubscribe/\S+`), "Unsubscribe")
+	person.visit("sign in", "/signin", "Continue with GitHub")
+	person.fill("Email", longEmail)
+	person.click("Send me a link")
+	person.see("Check your mail")
+	person.fill("Six-digit code", "1")
+	person.click("Sign in")
+	person.stop("wrong code", "six digits")
+	server.NewBrowser().Post("/signin", "email", ownerEmail).OK()
+	person.visit("link from another browser", server.mailedLink(`/signin/link/\w+`), "Sign in as")
+	person.click("Sign in")
+	person.see("Needs you")
+	person.visit("another's set-up link", server.Setup(longEmail, "Other", "Other").SignInURL, "Sign in as")
+
+	person.followLinks()
+
+	// Other states of pages that links have led to.
+	person.visit("board", project("tasks")+"?view=board", "In review")
+	person.visit("task in review", project("tasks", server.delivered), "Accept")
+	person.visit("task in a person's hands", project("tasks", server.byHand), "Deliver for review")
+	person.open(server.URL + "/account")
+	person.fill("What it is for", longName)
+	person.click("New token")
+	person.stop("new token", "Copy your token now")
+	person.click("Notifications, ")
+	person.stop("notification centre", "Mark all as read")
+	person.open(server.URL + project("agents"))
+	person.fill("Name", longName)
+	person.click("Add agent")
+	person.stop("new agent", "belay-agent init")
+	person.open(server.URL + org + "/profiles/" + server.profile)
+	person.fill("Try a command", "make deploy")
+	person.fill("Forbidden", "(")
+	person.click("Review changes")
+	person.stop("refused profile", "missing closing")
+	person.fill("Forbidden", "^echo ")
+	person.click("Review changes")
+	person.stop("review of a profile", "would be judged differently")
+
+	person.seen["/welcome/:secret"], person.seen["/offline"] = true, true // in the tour of a new installation
+	person.wantEveryRouteSeen()
+}
