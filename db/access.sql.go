@@ -70,6 +70,39 @@ func (q *Queries) ProjectAccess(ctx context.Context, projectID ID, userID ID) (P
 	return i, err
 }
 
+const projectRights = `-- name: ProjectRights :many
+SELECT user_id, is_admin, is_manager FROM project_rights WHERE project_id = ?
+`
+
+type ProjectRightsRow struct {
+	UserID    ID
+	IsAdmin   bool
+	IsManager bool
+}
+
+func (q *Queries) ProjectRights(ctx context.Context, projectID ID) ([]ProjectRightsRow, error) {
+	rows, err := q.db.QueryContext(ctx, projectRights, projectID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ProjectRightsRow
+	for rows.Next() {
+		var i ProjectRightsRow
+		if err := rows.Scan(&i.UserID, &i.IsAdmin, &i.IsManager); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const tokenIsLive = `-- name: TokenIsLive :one
 SELECT CAST(EXISTS (SELECT 1 FROM tokens WHERE id = ? AND revoked_at IS NULL) AS BOOLEAN)
 `

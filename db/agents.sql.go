@@ -23,6 +23,23 @@ func (q *Queries) AgentNames(ctx context.Context, id ID) (AgentNamesRow, error) 
 	return i, err
 }
 
+const agentPace = `-- name: AgentPace :one
+SELECT is_paused, is_assigned_only, resumes_at FROM agents WHERE id = ?
+`
+
+type AgentPaceRow struct {
+	IsPaused       bool
+	IsAssignedOnly bool
+	ResumesAt      Time
+}
+
+func (q *Queries) AgentPace(ctx context.Context, id ID) (AgentPaceRow, error) {
+	row := q.db.QueryRowContext(ctx, agentPace, id)
+	var i AgentPaceRow
+	err := row.Scan(&i.IsPaused, &i.IsAssignedOnly, &i.ResumesAt)
+	return i, err
+}
+
 const clearAgentRoles = `-- name: ClearAgentRoles :exec
 DELETE FROM agent_roles WHERE agent_id = ?
 `
@@ -63,6 +80,15 @@ INSERT INTO agent_roles (agent_id, owner_id, role_id) VALUES (?, ?, ?) ON CONFLI
 
 func (q *Queries) GiveAgentRole(ctx context.Context, agentID ID, ownerID ID, roleID ID) error {
 	_, err := q.db.ExecContext(ctx, giveAgentRole, agentID, ownerID, roleID)
+	return err
+}
+
+const pauseAgent = `-- name: PauseAgent :exec
+UPDATE agents SET is_paused = 1, resumes_at = NULL WHERE id = ?
+`
+
+func (q *Queries) PauseAgent(ctx context.Context, id ID) error {
+	_, err := q.db.ExecContext(ctx, pauseAgent, id)
 	return err
 }
 
@@ -213,12 +239,39 @@ func (q *Queries) RenameAgent(ctx context.Context, name string, iD ID) error {
 	return err
 }
 
+const resumeAgent = `-- name: ResumeAgent :exec
+UPDATE agents SET is_paused = 0, resumes_at = NULL WHERE id = ?
+`
+
+func (q *Queries) ResumeAgent(ctx context.Context, id ID) error {
+	_, err := q.db.ExecContext(ctx, resumeAgent, id)
+	return err
+}
+
+const setAgentAssignedOnly = `-- name: SetAgentAssignedOnly :exec
+UPDATE agents SET is_assigned_only = ? WHERE id = ?
+`
+
+func (q *Queries) SetAgentAssignedOnly(ctx context.Context, isAssignedOnly bool, iD ID) error {
+	_, err := q.db.ExecContext(ctx, setAgentAssignedOnly, isAssignedOnly, iD)
+	return err
+}
+
 const setAgentProgram = `-- name: SetAgentProgram :exec
 UPDATE agents SET program = ?, version = ? WHERE id = ?
 `
 
 func (q *Queries) SetAgentProgram(ctx context.Context, program string, version string, iD ID) error {
 	_, err := q.db.ExecContext(ctx, setAgentProgram, program, version, iD)
+	return err
+}
+
+const setAgentResumption = `-- name: SetAgentResumption :exec
+UPDATE agents SET resumes_at = ? WHERE id = ?
+`
+
+func (q *Queries) SetAgentResumption(ctx context.Context, resumesAt Time, iD ID) error {
+	_, err := q.db.ExecContext(ctx, setAgentResumption, resumesAt, iD)
 	return err
 }
 

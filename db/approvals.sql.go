@@ -55,6 +55,17 @@ func (q *Queries) ApprovalOfAgent(ctx context.Context, agentID ID, iD ID) (Appro
 	return i, err
 }
 
+const approvalStateOf = `-- name: ApprovalStateOf :one
+SELECT state FROM approvals WHERE id = ?
+`
+
+func (q *Queries) ApprovalStateOf(ctx context.Context, id ID) (api.ApprovalState, error) {
+	row := q.db.QueryRowContext(ctx, approvalStateOf, id)
+	var state api.ApprovalState
+	err := row.Scan(&state)
+	return state, err
+}
+
 const coveringGrant = `-- name: CoveringGrant :one
 SELECT id, project_id, task_id, owner_id, scope_key, label, granted_by, created_at FROM grants
 WHERE grants.project_id = ?1 AND grants.scope_key = ?2 AND (grants.task_id IS NULL OR (

@@ -60,6 +60,15 @@ func (q *Queries) ExcuseClaim(ctx context.Context, id ID) error {
 	return err
 }
 
+const failClaim = `-- name: FailClaim :exec
+UPDATE claims SET is_failed = 1 WHERE id = ?
+`
+
+func (q *Queries) FailClaim(ctx context.Context, id ID) error {
+	_, err := q.db.ExecContext(ctx, failClaim, id)
+	return err
+}
+
 const failedAttempts = `-- name: FailedAttempts :one
 SELECT count(*) FROM claims WHERE task_id = ? AND is_failed
 `
@@ -309,6 +318,15 @@ func (q *Queries) OverdueClaims(ctx context.Context, endsAt Time) ([]Claim, erro
 		return nil, err
 	}
 	return items, nil
+}
+
+const parkClaim = `-- name: ParkClaim :exec
+UPDATE claims SET approval_id = ? WHERE task_id = ? AND ending = ''
+`
+
+func (q *Queries) ParkClaim(ctx context.Context, approvalID ID, taskID ID) error {
+	_, err := q.db.ExecContext(ctx, parkClaim, approvalID, taskID)
+	return err
 }
 
 const renewAllClaims = `-- name: RenewAllClaims :exec

@@ -176,17 +176,6 @@ func (q *Queries) FailingContacts(ctx context.Context, orgID ID) ([]FailingConta
 	return items, nil
 }
 
-const mailAddress = `-- name: MailAddress :one
-SELECT email FROM users WHERE id = ?
-`
-
-func (q *Queries) MailAddress(ctx context.Context, id ID) (string, error) {
-	row := q.db.QueryRowContext(ctx, mailAddress, id)
-	var email string
-	err := row.Scan(&email)
-	return email, err
-}
-
 const personAtAddress = `-- name: PersonAtAddress :one
 SELECT contacts.id, contacts.user_id, users.name
 FROM contacts JOIN users ON users.id = contacts.user_id

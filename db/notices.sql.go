@@ -291,39 +291,6 @@ func (q *Queries) NoticesToWiden(ctx context.Context, widensAt Time) ([]NoticesT
 	return items, nil
 }
 
-const projectLeads = `-- name: ProjectLeads :many
-SELECT user_id, is_admin, is_manager FROM project_rights WHERE project_id = ?
-`
-
-type ProjectLeadsRow struct {
-	UserID    ID
-	IsAdmin   bool
-	IsManager bool
-}
-
-func (q *Queries) ProjectLeads(ctx context.Context, projectID ID) ([]ProjectLeadsRow, error) {
-	rows, err := q.db.QueryContext(ctx, projectLeads, projectID)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []ProjectLeadsRow
-	for rows.Next() {
-		var i ProjectLeadsRow
-		if err := rows.Scan(&i.UserID, &i.IsAdmin, &i.IsManager); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Close(); err != nil {
-		return nil, err
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
 const questionAddressees = `-- name: QuestionAddressees :many
 SELECT user_id FROM question_addressees WHERE question_id = ?
 `

@@ -7,11 +7,11 @@ import (
 	"context"
 )
 
-const addNotice = `-- name: AddNotice :exec
+const addPosting = `-- name: AddPosting :exec
 INSERT INTO outbox (channel, kind, subject_id, recipient, due_at, expires_at) VALUES (?, ?, ?, ?, ?, ?)
 `
 
-type AddNoticeParams struct {
+type AddPostingParams struct {
 	Channel   string
 	Kind      string
 	SubjectID ID
@@ -20,8 +20,8 @@ type AddNoticeParams struct {
 	ExpiresAt Time
 }
 
-func (q *Queries) AddNotice(ctx context.Context, arg AddNoticeParams) error {
-	_, err := q.db.ExecContext(ctx, addNotice,
+func (q *Queries) AddPosting(ctx context.Context, arg AddPostingParams) error {
+	_, err := q.db.ExecContext(ctx, addPosting,
 		arg.Channel,
 		arg.Kind,
 		arg.SubjectID,
@@ -32,28 +32,28 @@ func (q *Queries) AddNotice(ctx context.Context, arg AddNoticeParams) error {
 	return err
 }
 
-const deleteNotice = `-- name: DeleteNotice :exec
+const deletePosting = `-- name: DeletePosting :exec
 DELETE FROM outbox WHERE id = ?
 `
 
-func (q *Queries) DeleteNotice(ctx context.Context, id ID) error {
-	_, err := q.db.ExecContext(ctx, deleteNotice, id)
+func (q *Queries) DeletePosting(ctx context.Context, id ID) error {
+	_, err := q.db.ExecContext(ctx, deletePosting, id)
 	return err
 }
 
-const dueNotices = `-- name: DueNotices :many
+const duePostings = `-- name: DuePostings :many
 SELECT id, channel, kind, subject_id, recipient, attempts, failure, due_at, expires_at FROM outbox WHERE channel = ? AND recipient = ? AND due_at <= ?3 ORDER BY id LIMIT ?4
 `
 
-type DueNoticesParams struct {
+type DuePostingsParams struct {
 	Channel   string
 	Recipient string
 	Now       Time
 	Most      int64
 }
 
-func (q *Queries) DueNotices(ctx context.Context, arg DueNoticesParams) ([]Outbox, error) {
-	rows, err := q.db.QueryContext(ctx, dueNotices,
+func (q *Queries) DuePostings(ctx context.Context, arg DuePostingsParams) ([]Outbox, error) {
+	rows, err := q.db.QueryContext(ctx, duePostings,
 		arg.Channel,
 		arg.Recipient,
 		arg.Now,
@@ -117,20 +117,20 @@ func (q *Queries) DueRecipients(ctx context.Context, channel string, dueAt Time)
 	return items, nil
 }
 
-const failNotice = `-- name: FailNotice :exec
+const failPosting = `-- name: FailPosting :exec
 UPDATE outbox SET attempts = attempts + 1, failure = ?, due_at = ? WHERE id = ?
 `
 
-func (q *Queries) FailNotice(ctx context.Context, failure string, dueAt Time, iD ID) error {
-	_, err := q.db.ExecContext(ctx, failNotice, failure, dueAt, iD)
+func (q *Queries) FailPosting(ctx context.Context, failure string, dueAt Time, iD ID) error {
+	_, err := q.db.ExecContext(ctx, failPosting, failure, dueAt, iD)
 	return err
 }
 
-const sweepNotices = `-- name: SweepNotices :exec
+const sweepPostings = `-- name: SweepPostings :exec
 DELETE FROM outbox WHERE expires_at <= ?
 `
 
-func (q *Queries) SweepNotices(ctx context.Context, expiresAt Time) error {
-	_, err := q.db.ExecContext(ctx, sweepNotices, expiresAt)
+func (q *Queries) SweepPostings(ctx context.Context, expiresAt Time) error {
+	_, err := q.db.ExecContext(ctx, sweepPostings, expiresAt)
 	return err
 }

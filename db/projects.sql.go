@@ -242,33 +242,6 @@ func (q *Queries) ProjectMembers(ctx context.Context, projectID ID) ([]User, err
 	return items, nil
 }
 
-const projectReaders = `-- name: ProjectReaders :many
-SELECT users.id FROM project_rights JOIN users ON users.id = project_rights.user_id WHERE project_rights.project_id = ?
-`
-
-func (q *Queries) ProjectReaders(ctx context.Context, projectID ID) ([]ID, error) {
-	rows, err := q.db.QueryContext(ctx, projectReaders, projectID)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []ID
-	for rows.Next() {
-		var id ID
-		if err := rows.Scan(&id); err != nil {
-			return nil, err
-		}
-		items = append(items, id)
-	}
-	if err := rows.Close(); err != nil {
-		return nil, err
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
 const projectRoles = `-- name: ProjectRoles :many
 SELECT id, project_id, name, is_manager FROM roles WHERE project_id = ? ORDER BY is_manager DESC, name
 `
@@ -340,6 +313,15 @@ func (q *Queries) RoleIsAwaited(ctx context.Context, roleID ID) (bool, error) {
 	var column_1 bool
 	err := row.Scan(&column_1)
 	return column_1, err
+}
+
+const setSwitchFree = `-- name: SetSwitchFree :exec
+UPDATE projects SET is_switch_free = ? WHERE id = ?
+`
+
+func (q *Queries) SetSwitchFree(ctx context.Context, isSwitchFree bool, iD ID) error {
+	_, err := q.db.ExecContext(ctx, setSwitchFree, isSwitchFree, iD)
+	return err
 }
 
 const takeRole = `-- name: TakeRole :exec

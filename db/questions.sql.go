@@ -45,6 +45,26 @@ func (q *Queries) CreateQuestion(ctx context.Context, arg CreateQuestionParams) 
 	return id, err
 }
 
+const isSwitchQuestion = `-- name: IsSwitchQuestion :one
+SELECT is_switch FROM questions WHERE id = ?
+`
+
+func (q *Queries) IsSwitchQuestion(ctx context.Context, id ID) (bool, error) {
+	row := q.db.QueryRowContext(ctx, isSwitchQuestion, id)
+	var is_switch bool
+	err := row.Scan(&is_switch)
+	return is_switch, err
+}
+
+const markSwitchQuestion = `-- name: MarkSwitchQuestion :exec
+UPDATE questions SET is_switch = 1 WHERE id = ?
+`
+
+func (q *Queries) MarkSwitchQuestion(ctx context.Context, id ID) error {
+	_, err := q.db.ExecContext(ctx, markSwitchQuestion, id)
+	return err
+}
+
 const openQuestions = `-- name: OpenQuestions :many
 SELECT id, project_id, task_id, state, is_blocking, is_file_wanted, is_external, created_at, settled_at, settled_by, option_list, body, answer, task_number, task_title, agent, addressed_to, addressee_list FROM question_rows WHERE project_id = ? AND state = 'open' ORDER BY is_blocking DESC, id
 `

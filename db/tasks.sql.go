@@ -9,6 +9,34 @@ import (
 	"belay/internal/api"
 )
 
+const acceptedBranches = `-- name: AcceptedBranches :many
+SELECT tasks.branch FROM blockers JOIN tasks ON tasks.id = blockers.blocker_id
+WHERE blockers.task_id = ? AND tasks.status = 'done' AND tasks.branch != '' ORDER BY tasks.number
+`
+
+func (q *Queries) AcceptedBranches(ctx context.Context, taskID ID) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, acceptedBranches, taskID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var branch string
+		if err := rows.Scan(&branch); err != nil {
+			return nil, err
+		}
+		items = append(items, branch)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const addBlocker = `-- name: AddBlocker :exec
 INSERT INTO blockers (task_id, blocker_id) VALUES (?, ?)
 `
@@ -277,6 +305,15 @@ func (q *Queries) SetTaskFields(ctx context.Context, arg SetTaskFieldsParams) er
 		arg.UpdatedAt,
 		arg.ID,
 	)
+	return err
+}
+
+const setTaskLimits = `-- name: SetTaskLimits :exec
+UPDATE tasks SET is_read_only = ?, folders = ? WHERE id = ?
+`
+
+func (q *Queries) SetTaskLimits(ctx context.Context, isReadOnly bool, folders string, iD ID) error {
+	_, err := q.db.ExecContext(ctx, setTaskLimits, isReadOnly, folders, iD)
 	return err
 }
 

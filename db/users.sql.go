@@ -70,13 +70,19 @@ func (q *Queries) UserByEmail(ctx context.Context, email string) (User, error) {
 	return i, err
 }
 
-const userName = `-- name: UserName :one
-SELECT name FROM users WHERE id = ?
+const userByID = `-- name: UserByID :one
+SELECT id, email, name, is_unproven, created_at FROM users WHERE id = ?
 `
 
-func (q *Queries) UserName(ctx context.Context, id ID) (string, error) {
-	row := q.db.QueryRowContext(ctx, userName, id)
-	var name string
-	err := row.Scan(&name)
-	return name, err
+func (q *Queries) UserByID(ctx context.Context, id ID) (User, error) {
+	row := q.db.QueryRowContext(ctx, userByID, id)
+	var i User
+	err := row.Scan(
+		&i.ID,
+		&i.Email,
+		&i.Name,
+		&i.IsUnproven,
+		&i.CreatedAt,
+	)
+	return i, err
 }

@@ -34,7 +34,7 @@ func (s *Server) apiAgentStream(c *fiber.Ctx, in access.Scope) error {
 		return err
 	}
 	ctx, token, sent := c.UserContext(), bearerToken(c), ""
-	return s.stream(c, []live.Key{{Project: in.Project.ID, Topic: live.Rules}}, func(events eventStream, _ []live.Topic) error {
+	return s.stream(c, []live.Key{{Of: in.Project.ID, Topic: live.Rules}}, func(events eventStream, _ []live.Topic) error {
 		identity, err := s.identityJSON(ctx, token)
 		if api.HasCode(err, api.Revoked) {
 			reason, _ := json.Marshal(err)

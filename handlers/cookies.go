@@ -15,8 +15,8 @@ const (
 	markCookie = "belay_mark"
 	// errandCookie holds a sign-in that is away at GitHub or Google.
 	errandCookie = "belay_errand"
-	// noticeCookie carries a confirmation across a redirect.
-	noticeCookie = "belay_notice"
+	// confirmationCookie carries a confirmation across a redirect.
+	confirmationCookie = "belay_confirmation"
 	// projectCookie keeps the sidebar on the last project that was open.
 	projectCookie = "belay_project"
 	// zoneCookie is set by the page's script.

@@ -27,7 +27,7 @@ func (s *Server) pageEvents(c *fiber.Ctx, who *visitor) error {
 	}
 	var keys []live.Key
 	for _, topic := range []live.Topic{live.People, live.Notices, live.Contacts} {
-		keys = append(keys, live.Key{Project: who.User.ID, Topic: topic})
+		keys = append(keys, live.Key{Of: who.User.ID, Topic: topic})
 	}
 	for _, in := range who.projects {
 		topics := []live.Topic{live.Tasks, live.Questions, live.Approvals}
@@ -35,7 +35,7 @@ func (s *Server) pageEvents(c *fiber.Ctx, who *visitor) error {
 			topics = append(topics, live.Feed, live.Commands, live.Agents, live.Documents, live.Costs, live.Rules)
 		}
 		for _, topic := range topics {
-			keys = append(keys, live.Key{Project: in.Project.ID, Topic: topic})
+			keys = append(keys, live.Key{Of: in.Project.ID, Topic: topic})
 		}
 	}
 	ctx, sessionSecret, greeted := c.UserContext(), s.secretCookie(c, sessionCookie), false

@@ -18,11 +18,11 @@ func (s *Server) questionsPage(c *fiber.Ctx, in access.Scope) (err error) {
 	ctx, before := c.UserContext(), parseID(c.Query("after"))
 	list := views.QuestionList{In: in, OnlyMine: c.Query("mine") != ""}
 	if before == 0 {
-		if list.Open, err = s.Work.OpenQuestions(ctx, in, list.OnlyMine); err != nil {
+		if list.Open, err = s.Work.OpenQuestions(ctx, in, work.Whose(list.OnlyMine)); err != nil {
 			return err
 		}
 	}
-	if list.Settled, err = s.Work.SettledQuestions(ctx, in, list.OnlyMine, before); err != nil {
+	if list.Settled, err = s.Work.SettledQuestions(ctx, in, work.Whose(list.OnlyMine), before); err != nil {
 		return err
 	}
 	return s.render(c, views.Questions(list))

@@ -19,10 +19,10 @@ import (
 func (s *Server) render(c *fiber.Ctx, content templ.Component) error {
 	page := &views.Page{Address: string(c.Request().URI().RequestURI()), Now: s.Store.Now().Time, Zone: readerZone(c), IsDemo: s.IsDemo}
 	page.Refusal, _ = c.Locals(refusalKey{}).(*views.Refusal)
-	// A part that refreshes itself would swallow the notice unseen.
-	if notice := cookie(c, noticeCookie); notice != "" && !isRefresh(c) {
-		page.Notice = notice
-		s.setCookie(c, noticeCookie, "", 0)
+	// A part that refreshes itself would swallow the confirmation unseen.
+	if confirmation := cookie(c, confirmationCookie); confirmation != "" && !isRefresh(c) {
+		page.Confirmation = confirmation
+		s.setCookie(c, confirmationCookie, "", 0)
 	}
 	who, err := s.visitor(c)
 	if err == nil {
@@ -74,25 +74,25 @@ func redirect(c *fiber.Ctx, path string) error {
 	return c.Redirect(path, fiber.StatusSeeOther)
 }
 
-// goTo is redirect with a confirmation for the page to show, if notice has one.
-func (s *Server) goTo(c *fiber.Ctx, path, notice string) error {
-	if notice != "" {
-		s.setCookie(c, noticeCookie, notice, time.Minute)
+// goTo is redirect with a confirmation for the page to show, unless that is empty.
+func (s *Server) goTo(c *fiber.Ctx, path, confirmation string) error {
+	if confirmation != "" {
+		s.setCookie(c, confirmationCookie, confirmation, time.Minute)
 	}
 	return redirect(c, path)
 }
 
 // goBack is goTo the page that the form stands on.
-func (s *Server) goBack(c *fiber.Ctx, notice string) error {
-	return s.goTo(c, cmp.Or(localPath(formOf(c).Get(views.FromField)), "/"), notice)
+func (s *Server) goBack(c *fiber.Ctx, confirmation string) error {
+	return s.goTo(c, cmp.Or(localPath(formOf(c).Get(views.FromField)), "/"), confirmation)
 }
 
 // backUnless ends a form whose operation returned err.
-func (s *Server) backUnless(c *fiber.Ctx, err error, notice string) error {
+func (s *Server) backUnless(c *fiber.Ctx, err error, confirmation string) error {
 	if err != nil {
 		return err
 	}
-	return s.goBack(c, notice)
+	return s.goBack(c, confirmation)
 }
 
 // localPath returns path if it stays on this site, and otherwise nothing.

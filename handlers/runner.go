@@ -14,8 +14,8 @@ func (s *Server) runnerRoutes(r routes) {
 	r.api.Get("/tasks/:key/claim", s.withToken(s.apiStanding))
 	r.api.Post("/tasks/:key/switch", s.withToken(withProse(s.apiAskToWrite)))
 
-	r.project.Post("/agents/:agent/pause", s.inProject(s.pauseAgent(true, "Paused. It finishes what it holds, and takes nothing new.")))
-	r.project.Post("/agents/:agent/resume", s.inProject(s.pauseAgent(false, "It takes tasks again.")))
+	r.project.Post("/agents/:agent/pause", s.inProject(s.pauseAgent))
+	r.project.Post("/agents/:agent/resume", s.inProject(s.resumeAgent))
 	r.project.Post("/trust/read-only", s.inProject(s.setSwitchFree))
 }
 
@@ -35,13 +35,12 @@ func (s *Server) apiAskToWrite(c *fiber.Ctx, in access.Scope, body api.SwitchReq
 	return replyJSON(c)(s.Work.AskToWrite(c.UserContext(), in, c.Params("key"), body))
 }
 
-func (s *Server) pauseAgent(isPaused bool, confirmation string) func(*fiber.Ctx, access.Scope) error {
-	return func(c *fiber.Ctx, in access.Scope) error {
-		if err := s.Accounts.PauseAgent(c.UserContext(), in, parseID(c.Params("agent")), isPaused); err != nil {
-			return err
-		}
-		return s.goBack(c, confirmation)
-	}
+func (s *Server) pauseAgent(c *fiber.Ctx, in access.Scope) error {
+	return s.backUnless(c, s.Accounts.PauseAgent(c.UserContext(), in, parseID(c.Params("agent"))), "Paused. It finishes what it holds, and takes nothing new.")
+}
+
+func (s *Server) resumeAgent(c *fiber.Ctx, in access.Scope) error {
+	return s.backUnless(c, s.Accounts.ResumeAgent(c.UserContext(), in, parseID(c.Params("agent"))), "It takes tasks again.")
 }
 
 func (s *Server) setSwitchFree(c *fiber.Ctx, in access.Scope) error {

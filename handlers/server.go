@@ -108,7 +108,7 @@ func (s *Server) Router() *fiber.App {
 	s.profileRoutes(r)
 	s.commandRoutes(r)
 	s.costRoutes(r)
-	s.operationRoutes(r)
+	s.serverStatusRoutes(r)
 	s.serveMetrics(app)
 	s.agentRoutes(r)
 	s.signInRoutes(r)

@@ -27,10 +27,10 @@ type Page struct {
 	Address string
 	Now     time.Time
 	Zone    *time.Location
-	// Notice confirms what the last form did.
-	Notice  string
-	Refusal *Refusal
-	IsDemo  bool
+	// Confirmation says what the last form did.
+	Confirmation string
+	Refusal      *Refusal
+	IsDemo       bool
 
 	// The rest is empty when nobody is signed in.
 	User     db.User

@@ -36,7 +36,7 @@ func TestAnAttemptPastItsTimeLimitIsEnded(t *testing.T) {
 	key := w.file(api.NewTask{Title: "Fix the cart"})
 	r := w.startRunner("--time-limit", "4s")
 	agent := r.nextSilent()
-	w.must(w.server.Accounts.PauseAgent(t.Context(), w.server.Project, firstAgent, true))
+	w.must(w.server.Accounts.PauseAgent(t.Context(), w.server.Project, firstAgent))
 	agent.awaitEnd()
 	_, messages := w.reaches(key, api.Queued)
 	contains(t, messages, "ran past its time limit of 4s")
@@ -156,7 +156,7 @@ func TestWorkGoesOnElsewhereAndFollowsItsBlocker(t *testing.T) {
 	elsewhere.put("cart.txt", files.Text(elsewhere.path("cart.txt"))+"with a total\n")
 	elsewhere.report("Added a total.")
 	w.reaches(first, api.InReview)
-	w.must(w.server.Accounts.PauseAgent(t.Context(), w.server.Project, firstAgent+1, true))
+	w.must(w.server.Accounts.PauseAgent(t.Context(), w.server.Project, firstAgent+1))
 	w.must(w.server.Work.Accept(t.Context(), w.server.Project, first))
 
 	r = w.startRunner("--until-empty", "--no-push")

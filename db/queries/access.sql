@@ -13,6 +13,9 @@ JOIN orgs ON orgs.id = projects.org_id
 WHERE project_rights.user_id = ?
 ORDER BY orgs.name, orgs.id, projects.name;
 
+-- name: ProjectRights :many
+SELECT user_id, is_admin, is_manager FROM project_rights WHERE project_id = ?;
+
 -- name: TokenIsLive :one
 SELECT CAST(EXISTS (SELECT 1 FROM tokens WHERE id = ? AND revoked_at IS NULL) AS BOOLEAN);
 

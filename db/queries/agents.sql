@@ -39,3 +39,18 @@ UPDATE agents SET is_hook_silent = sqlc.arg(is_hook_silent) WHERE id = sqlc.arg(
 
 -- name: AgentNames :one
 SELECT agents.name, users.name AS owner FROM agents JOIN users ON users.id = agents.owner_id WHERE agents.id = ?;
+
+-- name: AgentPace :one
+SELECT is_paused, is_assigned_only, resumes_at FROM agents WHERE id = ?;
+
+-- name: PauseAgent :exec
+UPDATE agents SET is_paused = 1, resumes_at = NULL WHERE id = ?;
+
+-- name: ResumeAgent :exec
+UPDATE agents SET is_paused = 0, resumes_at = NULL WHERE id = ?;
+
+-- name: SetAgentAssignedOnly :exec
+UPDATE agents SET is_assigned_only = ? WHERE id = ?;
+
+-- name: SetAgentResumption :exec
+UPDATE agents SET resumes_at = ? WHERE id = ?;

@@ -82,3 +82,6 @@ DELETE FROM grants WHERE project_id = ? AND id = ? RETURNING *;
 -- name: VoidGrantedApprovals :exec
 UPDATE approvals SET state = 'expired'
 WHERE project_id = ? AND scope_key = ? AND reach = 'granted' AND spent_by = '';
+
+-- name: ApprovalStateOf :one
+SELECT state FROM approvals WHERE id = ?;

@@ -55,3 +55,9 @@ UPDATE claims SET is_failed = 0, ending = CASE ending WHEN 'lapsed' THEN 'taken'
 
 -- name: FailedAttempts :one
 SELECT count(*) FROM claims WHERE task_id = ? AND is_failed;
+
+-- name: ParkClaim :exec
+UPDATE claims SET approval_id = ? WHERE task_id = ? AND ending = '';
+
+-- name: FailClaim :exec
+UPDATE claims SET is_failed = 1 WHERE id = ?;

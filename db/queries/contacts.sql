@@ -49,6 +49,3 @@ INSERT INTO push_keys (id, public_key, private_key) VALUES (1, ?, ?) ON CONFLICT
 
 -- name: DeleteDevicesOfSession :exec
 DELETE FROM contacts WHERE session_id = ?;
-
--- name: MailAddress :one
-SELECT email FROM users WHERE id = ?;

@@ -14,9 +14,6 @@ UPDATE notices SET widens_at = NULL WHERE widens_at <= ? RETURNING id, project_i
 -- name: ForgetNotices :exec
 DELETE FROM notices WHERE created_at < ?;
 
--- name: ProjectLeads :many
-SELECT user_id, is_admin, is_manager FROM project_rights WHERE project_id = ?;
-
 -- name: QuestionAddressees :many
 SELECT user_id FROM question_addressees WHERE question_id = ?;
 

@@ -1,17 +1,17 @@
--- name: AddNotice :exec
+-- name: AddPosting :exec
 INSERT INTO outbox (channel, kind, subject_id, recipient, due_at, expires_at) VALUES (?, ?, ?, ?, ?, ?);
 
 -- name: DueRecipients :many
 SELECT recipient FROM outbox WHERE channel = ? AND due_at <= ? GROUP BY recipient ORDER BY min(id);
 
--- name: DueNotices :many
+-- name: DuePostings :many
 SELECT * FROM outbox WHERE channel = ? AND recipient = ? AND due_at <= sqlc.arg(now) ORDER BY id LIMIT sqlc.arg(most);
 
--- name: DeleteNotice :exec
+-- name: DeletePosting :exec
 DELETE FROM outbox WHERE id = ?;
 
--- name: FailNotice :exec
+-- name: FailPosting :exec
 UPDATE outbox SET attempts = attempts + 1, failure = ?, due_at = ? WHERE id = ?;
 
--- name: SweepNotices :exec
+-- name: SweepPostings :exec
 DELETE FROM outbox WHERE expires_at <= ?;

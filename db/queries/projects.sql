@@ -54,9 +54,6 @@ AS BOOLEAN);
 SELECT sqlc.embed(roles), projects.name AS project FROM roles JOIN projects ON projects.id = roles.project_id
 WHERE projects.org_id = ? ORDER BY projects.name, roles.is_manager, roles.name;
 
--- name: ProjectReaders :many
-SELECT users.id FROM project_rights JOIN users ON users.id = project_rights.user_id WHERE project_rights.project_id = ?;
-
 -- name: UnassignOpenTasks :many
 UPDATE tasks SET assignee_id = NULL, version = version + 1, updated_at = ?
 WHERE project_id = ? AND assignee_id = ? AND status NOT IN ('done', 'cancelled') RETURNING id;
@@ -65,3 +62,6 @@ WHERE project_id = ? AND assignee_id = ? AND status NOT IN ('done', 'cancelled')
 UPDATE questions
 SET to_user_id = NULL, to_role_id = (SELECT roles.id FROM roles WHERE roles.project_id = questions.project_id AND roles.is_manager)
 WHERE questions.project_id = ? AND questions.to_user_id = ? AND questions.state = 'open';
+
+-- name: SetSwitchFree :exec
+UPDATE projects SET is_switch_free = ? WHERE id = ?;

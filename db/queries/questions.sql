@@ -25,3 +25,9 @@ SELECT id, is_blocking FROM questions WHERE task_id = ? AND state = 'open';
 
 -- name: SettleQuestion :exec
 UPDATE questions SET state = ?, answer = ?, is_external = ?, settled_by = ?, settled_at = ? WHERE id = ?;
+
+-- name: MarkSwitchQuestion :exec
+UPDATE questions SET is_switch = 1 WHERE id = ?;
+
+-- name: IsSwitchQuestion :one
+SELECT is_switch FROM questions WHERE id = ?;

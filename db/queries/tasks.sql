@@ -74,3 +74,10 @@ INSERT INTO receipts (token_id, request_key, request_hash, result_id, created_at
 
 -- name: ForgetReceipts :exec
 DELETE FROM receipts WHERE created_at < ?;
+
+-- name: SetTaskLimits :exec
+UPDATE tasks SET is_read_only = ?, folders = ? WHERE id = ?;
+
+-- name: AcceptedBranches :many
+SELECT tasks.branch FROM blockers JOIN tasks ON tasks.id = blockers.blocker_id
+WHERE blockers.task_id = ? AND tasks.status = 'done' AND tasks.branch != '' ORDER BY tasks.number;

@@ -13,5 +13,5 @@ UPDATE users SET name = ? WHERE id = ?;
 -- name: SetUserUnproven :exec
 UPDATE users SET is_unproven = ? WHERE id = ?;
 
--- name: UserName :one
-SELECT name FROM users WHERE id = ?;
+-- name: UserByID :one
+SELECT * FROM users WHERE id = ?;

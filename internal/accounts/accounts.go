@@ -8,7 +8,6 @@ import (
 	"belay/db"
 	"belay/internal/approvals"
 	"belay/internal/live"
-	"belay/internal/outbox"
 	"belay/internal/work"
 )
 
@@ -20,7 +19,6 @@ type Service struct {
 	Hub       *live.Hub
 	Work      *work.Service
 	Approvals *approvals.Service
-	Outbox    *outbox.Box
 	// URL is the server's public address, with no slash at its end.
 	URL string
 	// OpenSignUp lets anyone make an account and an organisation.

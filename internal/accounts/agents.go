@@ -233,5 +233,5 @@ func setAgentRoles(ctx context.Context, tx *db.Tx, in access.Scope, agent, owner
 
 // record adds a change in the project to the activity page.
 func record(ctx context.Context, tx *db.Tx, in access.Scope, format string, args ...any) error {
-	return feed.Activity(ctx, tx, in.Actor, in.Project.OrgID, in.Project.ID, fmt.Sprintf(format, args...))
+	return feed.ProjectActivity(ctx, tx, in, fmt.Sprintf(format, args...))
 }

@@ -16,7 +16,7 @@ import (
 	"belay/internal/secret"
 )
 
-// InvitationMail is the kind of notice whose subject is an invitation.
+// InvitationMail is the kind of posting whose subject is an invitation.
 const InvitationMail outbox.Kind = "invitation"
 
 const invitationLife = 7 * 24 * time.Hour
@@ -100,13 +100,13 @@ func (s *Service) queueInvitation(ctx context.Context, tx *db.Tx, id db.ID, row 
 	if err := invitationsToMailbox.Take(ctx, tx, mail.Mailbox(row.Email)); err != nil {
 		return err
 	}
-	return s.Outbox.Add(ctx, tx, outbox.Notice{Channel: outbox.Mail, Kind: InvitationMail, Subject: id, To: row.Email, Expires: row.ExpiresAt})
+	return outbox.Add(ctx, tx, s.Hub, outbox.Posting{Channel: outbox.Mail, Kind: InvitationMail, Subject: id, To: row.Email, Expires: row.ExpiresAt})
 }
 
 // ComposeInvitation makes the link of a mailed invitation, and its mail.
-func (s *Service) ComposeInvitation(ctx context.Context, notice outbox.Notice) (message *mail.Message, err error) {
+func (s *Service) ComposeInvitation(ctx context.Context, posting outbox.Posting) (message *mail.Message, err error) {
 	err = s.Store.Write(ctx, func(tx *db.Tx) error {
-		found, err := findInvitation(ctx, tx.Queries, db.FindInvitationsParams{ID: notice.Subject, Now: tx.Now})
+		found, err := findInvitation(ctx, tx.Queries, db.FindInvitationsParams{ID: posting.Subject, Now: tx.Now})
 		if api.HasCode(err, api.NotFound) {
 			return nil
 		} else if err != nil {
@@ -114,11 +114,11 @@ func (s *Service) ComposeInvitation(ctx context.Context, notice outbox.Notice) (
 		}
 		link, hash := s.newInvitationLink()
 		message = &mail.Message{
-			To: notice.To, Subject: fmt.Sprintf("Join %s on Belay", found.OrgName),
+			To: posting.To, Subject: fmt.Sprintf("Join %s on Belay", found.OrgName),
 			Text: fmt.Sprintf("%s invited you to %s on Belay,\nwhere the team hands tasks to coding agents.\n\n%s\n\n"+
 				"The link works once, within a week. If you did not expect it, ignore\nthis mail.\n", found.Inviter, found.OrgName, link),
 		}
-		return tx.SetInvitationSecret(ctx, hash, notice.Subject)
+		return tx.SetInvitationSecret(ctx, hash, posting.Subject)
 	})
 	return message, err
 }

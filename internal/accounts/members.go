@@ -153,7 +153,7 @@ func (s *Service) dropFromProject(ctx context.Context, tx *db.Tx, in access.Scop
 // handOver keeps work from waiting for someone who is gone: their tasks are
 // open to everyone again, and their questions go to the managers.
 func (s *Service) handOver(ctx context.Context, tx *db.Tx, in access.Scope, user db.ID) error {
-	name, err := tx.UserName(ctx, user)
+	leaver, err := tx.UserByID(ctx, user)
 	if err != nil {
 		return err
 	}
@@ -162,7 +162,7 @@ func (s *Service) handOver(ctx context.Context, tx *db.Tx, in access.Scope, user
 		return err
 	}
 	for _, task := range tasks {
-		if err := feed.Add(ctx, tx, in.Actor, task, feed.Entry{Kind: feed.Edited, Field: "assignee", Old: name}); err != nil {
+		if err := feed.Add(ctx, tx, in.Actor, task, feed.Entry{Kind: feed.Edited, Field: "assignee", Old: leaver.Name}); err != nil {
 			return err
 		}
 	}
@@ -194,9 +194,9 @@ func (s *Service) changeTeam(ctx context.Context, in access.Scope, action string
 
 // tellProject refreshes the open pages of everyone who can see the project.
 func (s *Service) tellProject(ctx context.Context, tx *db.Tx, project db.ID) error {
-	users, err := tx.ProjectReaders(ctx, project)
-	for _, user := range users {
-		s.Hub.Announce(tx, user, live.People)
+	people, err := tx.ProjectRights(ctx, project)
+	for _, person := range people {
+		s.Hub.Announce(tx, person.UserID, live.People)
 	}
 	return err
 }

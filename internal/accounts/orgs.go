@@ -92,7 +92,7 @@ func (s *Service) recordInOrg(ctx context.Context, tx *db.Tx, in access.OrgScope
 	for _, member := range members {
 		s.Hub.Announce(tx, member.User.ID, live.People)
 	}
-	return feed.Activity(ctx, tx, in.Actor, in.Org.ID, 0, fmt.Sprintf(format, args...))
+	return feed.OrgActivity(ctx, tx, in, fmt.Sprintf(format, args...))
 }
 
 func createOrg(ctx context.Context, tx *db.Tx, owner access.Actor, name string) (db.Org, error) {

@@ -8,21 +8,31 @@ import (
 	"belay/internal/live"
 )
 
-// PauseAgent keeps new tasks from an agent, or lets it take them again. Either
-// ends a wait for its provider's usage limit.
-func (s *Service) PauseAgent(ctx context.Context, in access.Scope, id db.ID, isPaused bool) error {
-	return s.manageAgent(ctx, in, id, "pause or resume it", func(tx *db.Tx, in access.Scope, agent Agent) error {
-		if err := tx.SetAgentPause(ctx, isPaused, id); err != nil {
+// PauseAgent keeps new tasks from an agent until it is resumed.
+func (s *Service) PauseAgent(ctx context.Context, in access.Scope, id db.ID) error {
+	return s.manageAgent(ctx, in, id, "pause it", func(tx *db.Tx, in access.Scope, agent Agent) error {
+		if agent.IsPaused {
+			return nil
+		}
+		if err := tx.PauseAgent(ctx, id); err != nil {
 			return err
 		}
 		s.Hub.Announce(tx, in.Project.ID, live.Agents, live.Tasks)
-		switch {
-		case isPaused && !agent.IsPaused:
-			return record(ctx, tx, in, "paused the agent %s", agent.Name)
-		case !isPaused && (agent.IsPaused || agent.IsLimited):
-			return record(ctx, tx, in, "resumed the agent %s", agent.Name)
+		return record(ctx, tx, in, "paused the agent %s", agent.Name)
+	})
+}
+
+// ResumeAgent ends a pause, or a wait for the provider's usage limit.
+func (s *Service) ResumeAgent(ctx context.Context, in access.Scope, id db.ID) error {
+	return s.manageAgent(ctx, in, id, "resume it", func(tx *db.Tx, in access.Scope, agent Agent) error {
+		if !agent.IsPaused && !agent.IsLimited {
+			return nil
 		}
-		return nil
+		if err := tx.ResumeAgent(ctx, id); err != nil {
+			return err
+		}
+		s.Hub.Announce(tx, in.Project.ID, live.Agents, live.Tasks)
+		return record(ctx, tx, in, "resumed the agent %s", agent.Name)
 	})
 }
 

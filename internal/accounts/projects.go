@@ -87,10 +87,11 @@ func createProject(ctx context.Context, tx *db.Tx, person access.Actor, org db.I
 			return access.Scope{}, err
 		}
 	}
-	if err := feed.Activity(ctx, tx, person, org, project.ID, "created the project"); err != nil {
-		return access.Scope{}, err
+	in, err := access.Open(ctx, tx.Queries, person, project.ID)
+	if err != nil {
+		return in, err
 	}
-	return access.Open(ctx, tx.Queries, person, project.ID)
+	return in, feed.ProjectActivity(ctx, tx, in, "created the project")
 }
 
 // freePrefix picks the start of the project's task keys: SHOP for "Shop front".

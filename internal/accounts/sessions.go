@@ -83,6 +83,6 @@ func (s *Service) Sweep(ctx context.Context) error {
 	}
 	return s.Store.Write(ctx, func(tx *db.Tx) error {
 		return errors.Join(tx.SweepSessions(ctx, tx.Now), tx.SweepSetupLinks(ctx, tx.Now), tx.SweepSignIns(ctx, tx.Now),
-			tx.SweepTallies(ctx, tx.Now), tx.SweepNotices(ctx, tx.Now))
+			tx.SweepTallies(ctx, tx.Now), tx.SweepPostings(ctx, tx.Now))
 	})
 }

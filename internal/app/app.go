@@ -20,6 +20,7 @@ import (
 	"belay/internal/costs"
 	"belay/internal/inbox"
 	"belay/internal/live"
+	"belay/internal/outbox"
 	"belay/internal/profiles"
 	"belay/internal/replica"
 	"belay/internal/version"
@@ -56,6 +57,7 @@ type App struct {
 	Router *fiber.App
 	Jobs   jobs.Loop
 	config Config
+	outbox *outbox.Box
 	data   *data
 }
 
@@ -74,18 +76,23 @@ func Open(ctx context.Context, config Config) (*App, error) {
 	server.Work = &work.Service{Store: store, Hub: hub, Log: config.Log, URL: config.URL}
 	server.Approvals = &approvals.Service{Store: store, Hub: hub, URL: config.URL}
 	server.Inbox = &inbox.Service{Store: store, Work: server.Work, Approvals: server.Approvals}
-	if err := wirePeople(server, config); err != nil {
+	box := outbox.New(store, hub, config.Log)
+	mailServer, err := config.People.mailServer()
+	if err == nil {
+		err = errors.Join(wirePeople(server, config, box, mailServer), wireNotices(server, config, box, mailServer))
+	}
+	if err != nil {
 		return nil, errors.Join(err, data.close(ctx))
 	}
 
-	app := &App{Server: server, Router: server.Router(), config: config, data: data}
+	app := &App{Server: server, Router: server.Router(), config: config, outbox: box, data: data}
 	app.Jobs = jobs.Loop{
 		{Name: "expire approvals", Run: server.Approvals.ExpireDue},
 		{Name: "lapse leases", Run: server.Work.LapseLeases},
 		{Name: "forget receipts", Run: server.Work.ForgetReceipts},
 		{Name: "tend notices", Run: server.Notify.Tend},
 		{Name: "queue digests", Run: server.Digest.QueueDue},
-		{Name: "retry notices", Run: server.Accounts.Outbox.Retry},
+		{Name: "retry postings", Run: box.Retry},
 		{Name: "sweep accounts", Run: server.Accounts.Sweep},
 	}
 	if err := app.resume(ctx); db.IsDiskFull(err) {
@@ -123,7 +130,7 @@ func (a *App) Serve(ctx context.Context, listener net.Listener) error {
 	var running sync.WaitGroup
 	var serveErr error
 	running.Go(func() { a.Jobs.Run(ctx, a.Log) })
-	running.Go(func() { a.Accounts.Outbox.Run(ctx) })
+	running.Go(func() { a.outbox.Run(ctx) })
 	a.listenToChats(ctx, &running)
 	running.Go(func() {
 		defer cancel()

@@ -11,20 +11,20 @@ import (
 
 // data is a server's hold on its data directory.
 type data struct {
-	claim io.Closer
+	lock  io.Closer
 	store *db.Store
 	// replica is nil when there is none.
 	replica     *replica.Replica
 	stopReplica func(context.Context)
 }
 
-// openData claims the directory before Litestream or a migration touches it.
+// openData locks the directory before Litestream or a migration touches it.
 func openData(ctx context.Context, config Config) (*data, error) {
-	claim, err := db.Reserve(config.DataDir)
+	lock, err := db.Reserve(config.DataDir)
 	if err != nil {
 		return nil, err
 	}
-	d := &data{claim: claim}
+	d := &data{lock: lock}
 	if config.Replica.URL != "" {
 		if d.replica, err = replica.Open(ctx, config.Replica, config.DataDir, config.Log); err != nil {
 			return nil, errors.Join(err, d.close(ctx))
@@ -50,5 +50,5 @@ func (d *data) close(ctx context.Context) (err error) {
 	if d.replica != nil {
 		err = errors.Join(err, d.replica.Close())
 	}
-	return errors.Join(err, d.claim.Close())
+	return errors.Join(err, d.lock.Close())
 }

@@ -45,8 +45,8 @@ func (c Channels) clean() (Channels, error) {
 	return c, nil
 }
 
-// wireNotices gives the server its channels. With no sender it mails no notices.
-func wireNotices(server *handlers.Server, config Config, sender mail.Sender) error {
+// wireNotices gives the server its channels. With no mail server it mails no notices.
+func wireNotices(server *handlers.Server, config Config, box *outbox.Box, mailServer mail.Sender) error {
 	channels, err := config.Channels.clean()
 	if err != nil {
 		return err
@@ -54,9 +54,9 @@ func wireNotices(server *handlers.Server, config Config, sender mail.Sender) err
 	routes := map[outbox.Channel]notify.Route{}
 	server.Notify = &notify.Service{Store: server.Store, Hub: server.Hub, Log: config.Log, URL: config.URL, Routes: routes}
 
-	mailer := email.Mailer{Notify: server.Notify, Sender: sender}
+	mailer := email.Mailer{Notify: server.Notify, Sender: mailServer}
 	server.Digest = &digest.Service{Store: server.Store, Hub: server.Hub, Accounts: server.Accounts, Mailer: mailer}
-	if sender != nil {
+	if mailServer != nil {
 		routes[notice.Email] = mailer.Route()
 	}
 	server.Push = push.New(server.Notify, strings.ToLower(channels.PushURL))
@@ -73,8 +73,8 @@ func wireNotices(server *handlers.Server, config Config, sender mail.Sender) err
 		}
 		routes[notice.Slack], routes[notice.SlackChannel] = server.Slack.Route(), server.Slack.Route()
 	}
-	server.Notify.Carry(server.Accounts.Outbox)
-	server.Accounts.Outbox.Carry(notice.Digest, 0, server.Digest.Deliver)
+	server.Notify.Carry(box)
+	box.Carry(notice.Digest, 0, server.Digest.Deliver)
 	return nil
 }
 

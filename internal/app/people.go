@@ -32,35 +32,30 @@ type Registration struct {
 	URL          string `help:"An address in place of ${provider}'s own."`
 }
 
-// wirePeople gives the server its accounts, sign-in and outbox.
-func wirePeople(server *handlers.Server, config Config) (err error) {
+// mailServer is nil when the operator named none.
+func (p People) mailServer() (mail.Sender, error) {
+	if strings.TrimSpace(p.SMTPURL) == "" {
+		return nil, nil
+	}
+	return mail.NewSMTP(p.SMTPURL, p.MailFrom)
+}
+
+// wirePeople gives the server its accounts and sign-in. With no mail server their mail goes to the console.
+func wirePeople(server *handlers.Server, config Config, box *outbox.Box, mailServer mail.Sender) (err error) {
 	people := config.People
-	if server.Proxies, err = parseProxies(people.TrustedProxies); err != nil {
-		return err
-	}
-	var sender mail.Sender = mail.Console{Out: config.Console}
-	hasMailServer := strings.TrimSpace(people.SMTPURL) != ""
-	if hasMailServer {
-		if sender, err = mail.NewSMTP(people.SMTPURL, people.MailFrom); err != nil {
-			return err
-		}
-	}
-	box := outbox.New(server.Store, server.Hub, config.Log)
 	server.Accounts = &accounts.Service{
-		Store: server.Store, Hub: server.Hub, Work: server.Work, Approvals: server.Approvals, Outbox: box,
-		URL: config.URL, OpenSignUp: people.OpenSignUp, HasMailServer: hasMailServer,
+		Store: server.Store, Hub: server.Hub, Work: server.Work, Approvals: server.Approvals,
+		URL: config.URL, OpenSignUp: people.OpenSignUp, HasMailServer: mailServer != nil,
 	}
-	server.SignIn = &signin.Service{Store: server.Store, Accounts: server.Accounts, Outbox: box, Log: config.Log, URL: config.URL}
+	server.SignIn = &signin.Service{Store: server.Store, Hub: server.Hub, Accounts: server.Accounts, Log: config.Log, URL: config.URL}
+	sender := cmp.Or[mail.Sender](mailServer, mail.Console{Out: config.Console})
 	box.HandleMail(signin.Mail, sender, server.SignIn.Compose)
 	box.HandleMail(accounts.InvitationMail, sender, server.Accounts.ComposeInvitation)
 
-	if server.SignIn.CodeKey, err = signin.LoadCodeKey(config.DataDir); err != nil {
+	if server.Proxies, err = parseProxies(people.TrustedProxies); err != nil {
 		return err
 	}
-	if !hasMailServer {
-		sender = nil
-	}
-	if err := wireNotices(server, config, sender); err != nil {
+	if server.SignIn.CodeKey, err = signin.LoadCodeKey(config.DataDir); err != nil {
 		return err
 	}
 	return errors.Join(people.GitHub.offer(server.SignIn, signin.GitHub), people.Google.offer(server.SignIn, signin.Google))

@@ -65,7 +65,8 @@ func (c PlanChange) apply(ctx context.Context, tx *db.Tx, org *db.Org) error {
 	if err := tx.SetOrgPlan(ctx, org.LogDays, org.IsCustomAllowed, org.ID); err != nil {
 		return err
 	}
-	return feed.Activity(ctx, tx, access.Actor{Name: "The server's operator"}, org.ID, 0, "changed the plan to "+DescribePlan(*org))
+	in := access.OrgScope{Actor: access.Actor{Name: "The server's operator"}, Org: *org}
+	return feed.OrgActivity(ctx, tx, in, "changed the plan to "+DescribePlan(*org))
 }
 
 // DescribePlan puts an organisation's plan in words.

@@ -32,7 +32,7 @@ func grant(ctx context.Context, tx *db.Tx, in access.Scope, request Request, rea
 	if err := tx.CreateGrant(ctx, given); err != nil {
 		return err
 	}
-	return feed.Activity(ctx, tx, in.Actor, in.Project.OrgID, in.Project.ID, "always allowed "+words.Clip(given.Label, feedExcerpt))
+	return feed.ProjectActivity(ctx, tx, in, "always allowed "+words.Clip(given.Label, feedExcerpt))
 }
 
 // Grants returns those that can still apply, newest first.
@@ -64,6 +64,6 @@ func (s *Service) Withdraw(ctx context.Context, in access.Scope, id db.ID) error
 			return err
 		}
 		s.Hub.Announce(tx, in.Project.ID, live.Approvals)
-		return feed.Activity(ctx, tx, in.Actor, in.Project.OrgID, in.Project.ID, "withdrew the grant for "+words.Clip(grant.Label, feedExcerpt))
+		return feed.ProjectActivity(ctx, tx, in, "withdrew the grant for "+words.Clip(grant.Label, feedExcerpt))
 	})
 }

@@ -30,7 +30,7 @@ func StartWithMail(t testing.TB, adjust ...func(*app.Config)) *MailingServer {
 	return &MailingServer{Start(t, append(adjust, withMail)...), smtp}
 }
 
-// Settle waits until every notice that is due on the channel has been tried.
+// Settle waits until every posting that is due on the channel has been tried.
 func (s *Server) Settle(channel outbox.Channel) {
 	s.t.Helper()
 	for deadline := time.Now().Add(settleLimit); ; time.Sleep(settlePoll) {
@@ -39,7 +39,7 @@ func (s *Server) Settle(channel outbox.Channel) {
 		if len(due) == 0 {
 			return
 		} else if time.Now().After(deadline) {
-			s.t.Fatalf("the outbox still holds notices for %s", due[0])
+			s.t.Fatalf("the outbox still holds postings for %s", due[0])
 		}
 	}
 }

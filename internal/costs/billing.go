@@ -52,6 +52,6 @@ func (s *Service) ChooseBilling(ctx context.Context, in access.Scope, agent acco
 		}
 		s.Hub.Announce(tx, in.Project.ID, live.Costs)
 		summary := fmt.Sprintf("set the billing of %s to %s", agent.Name, cmp.Or(mode, "what it reports"))
-		return feed.Activity(ctx, tx, in.Actor, in.Project.OrgID, in.Project.ID, summary)
+		return feed.ProjectActivity(ctx, tx, in, summary)
 	})
 }

@@ -34,7 +34,7 @@ func (s *Service) SetBudget(ctx context.Context, in access.Scope, typed string) 
 			summary = "set the task budget to " + Grouped(tokens) + " live tokens"
 		}
 		s.Hub.Announce(tx, in.Project.ID, live.Costs)
-		return feed.Activity(ctx, tx, in.Actor, in.Project.OrgID, in.Project.ID, summary)
+		return feed.ProjectActivity(ctx, tx, in, summary)
 	})
 }
 

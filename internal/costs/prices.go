@@ -82,7 +82,7 @@ func (s *Service) SetPrices(ctx context.Context, in access.OrgScope, typed Price
 		if err := tx.SaveTariff(ctx, in.Org.ID, list.Currency, list.Multiplier); err != nil {
 			return err
 		}
-		return feed.Activity(ctx, tx, in.Actor, in.Org.ID, 0, "changed the prices of models")
+		return feed.OrgActivity(ctx, tx, in, "changed the prices of models")
 	})
 }
 

@@ -42,11 +42,15 @@ func Add(ctx context.Context, tx *db.Tx, actor access.Actor, task db.ID, entry E
 	})
 }
 
-// Activity appends to an organisation's activity page. The summary follows the
-// actor's name: "revoked the token of Agent 1". A change to the organisation
-// itself has no project.
-func Activity(ctx context.Context, tx *db.Tx, actor access.Actor, org, project db.ID, summary string) error {
+// ProjectActivity puts a change to a project on its organisation's activity
+// page. The summary follows the actor's name: "revoked the token of Agent 1".
+func ProjectActivity(ctx context.Context, tx *db.Tx, in access.Scope, summary string) error {
 	return tx.AddActivity(ctx, db.AddActivityParams{
-		OrgID: org, ProjectID: project, Actor: actor.Name, Summary: summary, CreatedAt: tx.Now,
+		OrgID: in.Project.OrgID, ProjectID: in.Project.ID, Actor: in.Name, Summary: summary, CreatedAt: tx.Now,
 	})
+}
+
+// OrgActivity is ProjectActivity for a change to the organisation itself.
+func OrgActivity(ctx context.Context, tx *db.Tx, in access.OrgScope, summary string) error {
+	return tx.AddActivity(ctx, db.AddActivityParams{OrgID: in.Org.ID, Actor: in.Name, Summary: summary, CreatedAt: tx.Now})
 }

@@ -107,7 +107,7 @@ func (s *Service) pile(ctx context.Context, in access.Scope, own share) (pile Pi
 		return pile, err
 	}
 	pile.Approvals = slices.DeleteFunc(pile.Approvals, func(request approvals.Request) bool { return !request.MayDecide })
-	if pile.Questions, err = s.Work.OpenQuestions(ctx, in, true); err != nil {
+	if pile.Questions, err = s.Work.OpenQuestions(ctx, in, work.Mine); err != nil {
 		return pile, err
 	}
 	for _, column := range []work.Column{

@@ -27,21 +27,21 @@ const (
 	Costs     Topic = "costs"
 	// Rules is what a project's agents work under: its profile and their tokens.
 	Rules Topic = "rules"
-	// People is who is signed in and who may see what. In place of a project
-	// its key names the person to tell, so that nobody hears of strangers' changes.
+	// People is who is signed in and who may see what. It is a topic of
+	// the person to tell, so that nobody hears of strangers' changes.
 	People Topic = "people"
 	// Notices is a person's notification centre, and Contacts the ways to reach
-	// them. Their keys name the person too.
+	// them. They are topics of the person too.
 	Notices  Topic = "notices"
 	Contacts Topic = "contacts"
-	// Outbox is what waits to be sent. Its key names no project.
+	// Outbox is what waits to be sent. It is a topic of nothing.
 	Outbox Topic = "outbox"
 )
 
-// Key is a topic in one project.
+// Key is a topic of one project, or of one person where the topic says so.
 type Key struct {
-	Project db.ID
-	Topic   Topic
+	Of    db.ID
+	Topic Topic
 }
 
 // Hub connects changes with their listeners. A slow listener delays nobody:
@@ -64,12 +64,12 @@ func (h *Hub) Close() { close(h.closed) }
 func (h *Hub) Closed() <-chan struct{} { return h.closed }
 
 // Announce tells the listeners once tx has committed.
-func (h *Hub) Announce(tx *db.Tx, project db.ID, topics ...Topic) {
+func (h *Hub) Announce(tx *db.Tx, of db.ID, topics ...Topic) {
 	tx.AfterCommit(func() {
 		h.mu.Lock()
 		defer h.mu.Unlock()
 		for _, topic := range topics {
-			for listener := range h.listeners[Key{project, topic}] {
+			for listener := range h.listeners[Key{of, topic}] {
 				listener.topics[topic] = struct{}{}
 				select {
 				case listener.changed <- struct{}{}:

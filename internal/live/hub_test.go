@@ -25,7 +25,7 @@ func TestListenersHearOfCommittedChangesInTheirProject(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	listener := hub.Listen(live.Key{Project: 1, Topic: live.Tasks}, live.Key{Project: 1, Topic: live.Feed}, live.Key{Project: 1, Topic: live.Agents})
+	listener := hub.Listen(live.Key{Of: 1, Topic: live.Tasks}, live.Key{Of: 1, Topic: live.Feed}, live.Key{Of: 1, Topic: live.Agents})
 
 	// Nobody takes these meanwhile, and the writer is not held up.
 	for range 10 {

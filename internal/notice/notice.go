@@ -114,22 +114,22 @@ func (d Desk) Try(contact db.Contact) error {
 	return d.queue(posting, contact)
 }
 
-// write stores a notice, and returns it as the outbox names it, but for the recipient.
-func (d Desk) write(n Notice) (outbox.Notice, error) {
+// write stores a notice, and returns its posting, which has no recipient yet.
+func (d Desk) write(n Notice) (outbox.Posting, error) {
 	expires := cmp.Or(n.Expires, d.tx.Now.Plus(life))
 	id, err := d.tx.CreateNotice(d.ctx, db.CreateNoticeParams{
 		ProjectID: n.Project, TaskID: n.Task, Kind: string(n.Kind), SubjectID: n.Subject,
 		CreatedAt: d.tx.Now, ExpiresAt: expires, WidensAt: n.Widens,
 		Headline: n.Headline, Detail: strings.ToValidUTF8(n.Detail[:min(len(n.Detail), maxDetail)], ""),
 	})
-	return outbox.Notice{Kind: n.Kind, Subject: id, Expires: expires}, err
+	return outbox.Posting{Kind: n.Kind, Subject: id, Expires: expires}, err
 }
 
 func takes(contact db.Contact, kind Kind) bool {
 	return contact.IsOn && slices.Contains(reach[kind], outbox.Channel(contact.Channel))
 }
 
-func (d Desk) queue(posting outbox.Notice, contact db.Contact) error {
+func (d Desk) queue(posting outbox.Posting, contact db.Contact) error {
 	posting.Channel, posting.To = outbox.Channel(contact.Channel), contact.ID.String()
 	return outbox.Add(d.ctx, d.tx, d.hub, posting)
 }

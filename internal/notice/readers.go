@@ -6,7 +6,7 @@ import (
 	"belay/internal/outbox"
 )
 
-func (d Desk) addReaders(posting outbox.Notice, readers []db.ID) error {
+func (d Desk) addReaders(posting outbox.Posting, readers []db.ID) error {
 	for _, reader := range readers {
 		if err := d.addReader(posting, reader); err != nil {
 			return err
@@ -16,7 +16,7 @@ func (d Desk) addReaders(posting outbox.Notice, readers []db.ID) error {
 }
 
 // addReader tells nobody twice.
-func (d Desk) addReader(posting outbox.Notice, reader db.ID) error {
+func (d Desk) addReader(posting outbox.Posting, reader db.ID) error {
 	added, err := d.tx.AddReader(d.ctx, reader, posting.Subject)
 	if err != nil || added == 0 {
 		return err
@@ -39,7 +39,7 @@ func (d Desk) addReader(posting outbox.Notice, reader db.ID) error {
 
 // Leads returns a project's admins, and its managers or, if it has none, the admins again.
 func (d Desk) Leads(project db.ID) (admins, managers []db.ID, err error) {
-	people, err := d.tx.ProjectLeads(d.ctx, project)
+	people, err := d.tx.ProjectRights(d.ctx, project)
 	for _, person := range people {
 		if person.IsAdmin {
 			admins = append(admins, person.UserID)
@@ -65,7 +65,7 @@ func (d Desk) WidenDue() error {
 		if err != nil {
 			return err
 		}
-		if err := d.addReaders(outbox.Notice{Kind: Kind(row.Kind), Subject: row.ID, Expires: row.ExpiresAt}, managers); err != nil {
+		if err := d.addReaders(outbox.Posting{Kind: Kind(row.Kind), Subject: row.ID, Expires: row.ExpiresAt}, managers); err != nil {
 			return err
 		}
 	}

@@ -56,5 +56,5 @@ func (d Desk) Shown(id db.ID, chat db.Contact, reference string) error {
 }
 
 func (d Desk) queueOutcome(id db.ID, chat db.Contact) error {
-	return d.queue(outbox.Notice{Kind: Outcome, Subject: id, Expires: d.tx.Now.Plus(life)}, chat)
+	return d.queue(outbox.Posting{Kind: Outcome, Subject: id, Expires: d.tx.Now.Plus(life)}, chat)
 }

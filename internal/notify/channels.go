@@ -64,7 +64,7 @@ func (s *Service) SetChannel(ctx context.Context, in access.Scope, typed string)
 		if err := s.test(ctx, tx, in.Actor, contact); err != nil {
 			return err
 		}
-		return feed.Activity(ctx, tx, in.Actor, in.Project.OrgID, in.Project.ID, "set the Slack channel to "+name)
+		return feed.ProjectActivity(ctx, tx, in, "set the Slack channel to "+name)
 	})
 }
 
@@ -78,7 +78,7 @@ func removeChannel(ctx context.Context, tx *db.Tx, in access.Scope) error {
 	if err := tx.DeleteContact(ctx, contact.ID); err != nil {
 		return err
 	}
-	return feed.Activity(ctx, tx, in.Actor, in.Project.OrgID, in.Project.ID, "removed the Slack channel "+contact.Address)
+	return feed.ProjectActivity(ctx, tx, in, "removed the Slack channel "+contact.Address)
 }
 
 // cleanChannel returns a channel's id as it is, or its name after a #.

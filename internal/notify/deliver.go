@@ -39,8 +39,8 @@ func (s *Service) Carry(box *outbox.Box) {
 	}
 }
 
-// Recipient returns the contact that a notice is for, which is not on if it is no more.
-func (s *Service) Recipient(ctx context.Context, due outbox.Notice) (db.Contact, error) {
+// Recipient returns the contact that a posting is for, which is not on if it is no more.
+func (s *Service) Recipient(ctx context.Context, due outbox.Posting) (db.Contact, error) {
 	id, _ := strconv.ParseInt(due.To, 10, 64)
 	contact, err := s.Store.ContactByID(ctx, db.ID(id))
 	if db.IsMissing(err) {
@@ -53,11 +53,11 @@ func (s *Service) Recipient(ctx context.Context, due outbox.Notice) (db.Contact,
 type parcel struct {
 	Item
 	reference string
-	// place counts the due notices up to and including this one.
+	// place counts the due postings up to and including this one.
 	place int
 }
 
-func (s *Service) deliver(ctx context.Context, due []outbox.Notice) (outbox.Turn, error) {
+func (s *Service) deliver(ctx context.Context, due []outbox.Posting) (outbox.Turn, error) {
 	route, isOffered := s.Routes[due[0].Channel]
 	to, err := s.Recipient(ctx, due[0])
 	if err != nil || !to.IsOn || !isOffered {
@@ -88,7 +88,7 @@ func (s *Service) deliver(ctx context.Context, due []outbox.Notice) (outbox.Turn
 }
 
 // pack leaves out what was settled meanwhile, and what the person may no longer see.
-func (s *Service) pack(ctx context.Context, to db.Contact, due []outbox.Notice) (parcels []parcel, err error) {
+func (s *Service) pack(ctx context.Context, to db.Contact, due []outbox.Posting) (parcels []parcel, err error) {
 	for i, posting := range due {
 		next := parcel{place: i + 1}
 		next.NoticeRow, err = s.Store.NoticeByID(ctx, posting.Subject)

@@ -46,6 +46,9 @@ type Health struct {
 
 // Health returns how delivery to an organisation stands. It is for admins.
 func (s *Service) Health(ctx context.Context, in access.OrgScope) (Health, error) {
+	if err := in.RequireAdmin("see how the server stands"); err != nil {
+		return Health{}, err
+	}
 	failing, err := s.Store.FailingContacts(ctx, in.Org.ID)
 	return Health{s.Standing, failing}, err
 }

@@ -15,9 +15,9 @@ import (
 const (
 	// perChannel is how many recipients of one channel are sent to at a time.
 	perChannel = 4
-	// perTurn bounds how many notices a courier is given at once.
+	// perTurn bounds how many postings a courier is given at once.
 	perTurn = 1000
-	// idleShare keeps a flood of notices from becoming a flood of reads: each
+	// idleShare keeps a flood of postings from becoming a flood of reads: each
 	// look at the outbox is followed by a sleep this many times as long.
 	idleShare = 20
 	// longestIdle bounds that, for a look that was slow by chance.
@@ -49,13 +49,13 @@ type finished struct {
 	lane
 	at     time.Time
 	isIdle bool
-	// leftSome says that notices wait which could not share the message, so a longer rest would fold nothing.
+	// leftSome says that postings wait which could not share the message, so a longer rest would fold nothing.
 	leftSome bool
 	// asked is how long the service asked to be left alone.
 	asked time.Duration
 }
 
-// Run sends notices until ctx ends. One that is cut short stays queued.
+// Run sends postings until ctx ends. One that is cut short stays queued.
 func (b *Box) Run(ctx context.Context) {
 	queued := b.hub.Listen(live.Key{Topic: live.Outbox})
 	defer queued.Close()
@@ -126,17 +126,17 @@ func (b *Box) deliver(ctx context.Context, l lane) finished {
 	if failure != nil && ctx.Err() != nil {
 		return finished{lane: l}
 	} else if failure != nil {
-		b.log.Warn("a notice was not delivered", "channel", l.channel, "error", failure)
+		b.log.Warn("a message was not delivered", "channel", l.channel, "error", failure)
 	}
 	throttled, _ := errors.AsType[Throttled](failure)
 	end := finished{lane: l, at: b.store.Now().Time, isIdle: turn.IsIdle && failure == nil, leftSome: len(taken) < len(rows), asked: throttled.For}
-	// Until the outcome is stored the lane stays busy, or its notices would be sent again and again.
+	// Until the outcome is stored the lane stays busy, or its postings would be sent again and again.
 	for {
 		err := b.store.Write(context.WithoutCancel(ctx), func(tx *db.Tx) error { return settle(ctx, tx, taken, failure, throttled.For) })
 		if err == nil {
 			return end
 		}
-		b.log.Error("cannot store what became of a notice", "error", err)
+		b.log.Error("cannot store what became of a message", "error", err)
 		select {
 		case <-time.After(firstDelay):
 		case <-ctx.Done():
@@ -148,7 +148,7 @@ func (b *Box) deliver(ctx context.Context, l lane) finished {
 // send takes one turn, and returns the rows that were due for it. Expired ones take a turn of their own.
 func (b *Box) send(ctx context.Context, l lane) ([]db.Outbox, Turn, error) {
 	now := b.store.Now()
-	rows, err := b.store.DueNotices(ctx, db.DueNoticesParams{Channel: string(l.channel), Recipient: l.to, Now: now, Most: perTurn})
+	rows, err := b.store.DuePostings(ctx, db.DuePostingsParams{Channel: string(l.channel), Recipient: l.to, Now: now, Most: perTurn})
 	if err != nil {
 		return nil, Turn{}, err
 	}
@@ -156,25 +156,25 @@ func (b *Box) send(ctx context.Context, l lane) ([]db.Outbox, Turn, error) {
 	if len(expired) > 0 || len(rows) == 0 {
 		return expired, Turn{IsIdle: true}, nil
 	}
-	due := make([]Notice, len(rows))
+	due := make([]Posting, len(rows))
 	for i, row := range rows {
-		due[i] = Notice{Channel: l.channel, Kind: Kind(row.Kind), Subject: row.SubjectID, To: l.to, Expires: row.ExpiresAt}
+		due[i] = Posting{Channel: l.channel, Kind: Kind(row.Kind), Subject: row.SubjectID, To: l.to, Expires: row.ExpiresAt}
 	}
 	turn, err := b.carriers[l.channel].courier(ctx, due)
 	return rows, turn, err
 }
 
-// settle keeps failed notices until they expire, so that pages can show why.
+// settle keeps failed postings until they expire, so that pages can show why.
 // They are tried again together, and not before the service asked.
 func settle(ctx context.Context, tx *db.Tx, rows []db.Outbox, failure error, asked time.Duration) (err error) {
 	for _, row := range rows {
 		switch {
 		case failure == nil:
-			err = tx.DeleteNotice(ctx, row.ID)
+			err = tx.DeletePosting(ctx, row.ID)
 		case errors.Is(failure, ErrPermanent):
-			err = tx.FailNotice(ctx, failure.Error(), db.Time{}, row.ID)
+			err = tx.FailPosting(ctx, failure.Error(), db.Time{}, row.ID)
 		default:
-			err = tx.FailNotice(ctx, failure.Error(), tx.Now.Plus(cmp.Or(asked, delayAfter(rows[0].Attempts))), row.ID)
+			err = tx.FailPosting(ctx, failure.Error(), tx.Now.Plus(cmp.Or(asked, delayAfter(rows[0].Attempts))), row.ID)
 		}
 		if err != nil {
 			return err

@@ -12,8 +12,8 @@ import (
 // link. Each goes at once and by itself.
 const Mail Channel = "mail"
 
-// Composer writes the mail for a notice, or returns none if there is nothing to say.
-type Composer func(ctx context.Context, notice Notice) (*mail.Message, error)
+// Composer writes the mail for a posting, or returns none if there is nothing to say.
+type Composer func(ctx context.Context, posting Posting) (*mail.Message, error)
 
 type mailing struct {
 	sender  mail.Sender
@@ -23,17 +23,17 @@ type mailing struct {
 // HandleMail says how one kind of Mail is written and sent. Call it before Run.
 func (b *Box) HandleMail(kind Kind, sender mail.Sender, compose Composer) {
 	b.mails[kind] = mailing{sender, compose}
-	b.Carry(Mail, 0, func(ctx context.Context, due []Notice) (Turn, error) {
+	b.Carry(Mail, 0, func(ctx context.Context, due []Posting) (Turn, error) {
 		return Turn{Taken: 1}, b.sendMail(ctx, due[0])
 	})
 }
 
-func (b *Box) sendMail(ctx context.Context, notice Notice) error {
-	mailing, ok := b.mails[notice.Kind]
+func (b *Box) sendMail(ctx context.Context, posting Posting) error {
+	mailing, ok := b.mails[posting.Kind]
 	if !ok {
 		return fmt.Errorf("this version cannot send it; %w", ErrPermanent)
 	}
-	message, err := mailing.compose(ctx, notice)
+	message, err := mailing.compose(ctx, posting)
 	if message == nil || err != nil {
 		return err
 	}

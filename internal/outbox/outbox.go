@@ -1,6 +1,6 @@
-// Package outbox sends what operations queue. An operation adds a notice in its
-// own transaction, so the notice exists exactly if the change does, and no
-// request waits for mail or chat. A notice names its subject, and its text is
+// Package outbox sends what operations queue. An operation adds a posting in
+// its own transaction, so the posting exists exactly if the change does, and no
+// request waits for mail or chat. A posting names its subject, and its text is
 // written at sending.
 package outbox
 
@@ -17,37 +17,37 @@ import (
 // Channel is a way of reaching people. One that hangs delays no other.
 type Channel string
 
-// Kind says what a notice is about, and so what its subject's id names.
+// Kind says what a posting is about, and so what its subject's id names.
 type Kind string
 
-// Notice is the intent to tell someone something.
-type Notice struct {
+// Posting is the intent to tell someone something.
+type Posting struct {
 	Channel Channel
 	Kind    Kind
 	Subject db.ID
 	// To is an address of the channel's kind.
 	To string
-	// Expires is when the notice is no longer worth sending.
+	// Expires is when the posting is no longer worth sending.
 	Expires db.Time
 }
 
-// Add queues a notice. Sending starts as soon as tx commits.
-func Add(ctx context.Context, tx *db.Tx, hub *live.Hub, notice Notice) error {
+// Add queues a posting. Sending starts as soon as tx commits.
+func Add(ctx context.Context, tx *db.Tx, hub *live.Hub, posting Posting) error {
 	hub.Announce(tx, 0, live.Outbox)
-	return tx.AddNotice(ctx, db.AddNoticeParams{
-		Channel: string(notice.Channel), Kind: string(notice.Kind), SubjectID: notice.Subject,
-		Recipient: notice.To, DueAt: tx.Now, ExpiresAt: notice.Expires,
+	return tx.AddPosting(ctx, db.AddPostingParams{
+		Channel: string(posting.Channel), Kind: string(posting.Kind), SubjectID: posting.Subject,
+		Recipient: posting.To, DueAt: tx.Now, ExpiresAt: posting.Expires,
 	})
 }
 
 // Courier is given what is due for one recipient, oldest first, and sends at
 // most one message. After an error it is given the same again, unless that is
 // ErrPermanent.
-type Courier func(ctx context.Context, due []Notice) (Turn, error)
+type Courier func(ctx context.Context, due []Posting) (Turn, error)
 
 // Turn is what a Courier did, or tried to do.
 type Turn struct {
-	// Taken counts the notices that it dealt with, from the first. Zero is all.
+	// Taken counts the postings that it dealt with, from the first. Zero is all.
 	Taken int
 	// IsIdle says that they had become pointless, so nothing was sent.
 	IsIdle bool
@@ -64,7 +64,7 @@ type Throttled struct {
 
 func (t Throttled) Error() string { return t.Service + " asked Belay to wait " + t.For.String() }
 
-// Box is the queue of notices.
+// Box is the queue of postings.
 type Box struct {
 	store    *db.Store
 	hub      *live.Hub
@@ -87,19 +87,14 @@ func New(store *db.Store, hub *live.Hub, log *slog.Logger) *Box {
 	}
 }
 
-// Carry says how a channel's notices are sent. Call it before Run. After a
+// Carry says how a channel's postings are sent. Call it before Run. After a
 // message its recipient rests, so that a burst gathers into the next one: for a
 // second at first, and twice as long each time while more keep coming, up to longestRest.
 func (b *Box) Carry(channel Channel, longestRest time.Duration, courier Courier) {
 	b.carriers[channel] = carrier{courier, longestRest}
 }
 
-// Add is the function Add for a caller that holds the box.
-func (b *Box) Add(ctx context.Context, tx *db.Tx, notice Notice) error {
-	return Add(ctx, tx, b.hub, notice)
-}
-
-// Retry is the job that starts the notices whose time has come. It does not wait for them.
+// Retry is the job that starts the postings whose time has come. It does not wait for them.
 func (b *Box) Retry(context.Context) error {
 	b.nudge()
 	return nil

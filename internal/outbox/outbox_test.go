@@ -21,9 +21,10 @@ type rig struct {
 	*outbox.Box
 	t     *testing.T
 	store *db.Store
+	hub   *live.Hub
 	began time.Time
 	mu    sync.Mutex
-	// calls holds the time of each call of a handler, by the notice's address.
+	// calls holds the time of each call of a handler, by the posting's address.
 	calls map[string][]time.Duration
 }
 
@@ -34,12 +35,13 @@ func inBubble(t *testing.T, test func(r *rig)) {
 			t.Fatal(err)
 		}
 		t.Cleanup(func() { store.Close() })
-		test(&rig{Box: outbox.New(store, live.NewHub(), slog.New(slog.DiscardHandler)), t: t, store: store, began: time.Now(), calls: map[string][]time.Duration{}})
+		hub := live.NewHub()
+		test(&rig{Box: outbox.New(store, hub, slog.New(slog.DiscardHandler)), t: t, store: store, hub: hub, began: time.Now(), calls: map[string][]time.Duration{}})
 	})
 }
 
 func (r *rig) handle(channel outbox.Channel, outcome func(context.Context) error) {
-	r.Carry(channel, 4*time.Second, func(ctx context.Context, due []outbox.Notice) (outbox.Turn, error) {
+	r.Carry(channel, 4*time.Second, func(ctx context.Context, due []outbox.Posting) (outbox.Turn, error) {
 		r.mu.Lock()
 		r.calls[due[0].To] = append(r.calls[due[0].To], time.Since(r.began))
 		r.mu.Unlock()
@@ -59,10 +61,10 @@ func (r *rig) run() (stop func()) {
 	return stop
 }
 
-// add queues a notice for a minute, in an operation that ends with outcome.
+// add queues a posting for a minute, in an operation that ends with outcome.
 func (r *rig) add(channel outbox.Channel, to string, outcome error) {
 	err := r.store.Write(r.t.Context(), func(tx *db.Tx) error {
-		return errors.Join(r.Add(r.t.Context(), tx, outbox.Notice{Channel: channel, Kind: "note", To: to, Expires: tx.Now.Plus(time.Minute)}), outcome)
+		return errors.Join(outbox.Add(r.t.Context(), tx, r.hub, outbox.Posting{Channel: channel, Kind: "note", To: to, Expires: tx.Now.Plus(time.Minute)}), outcome)
 	})
 	if !errors.Is(err, outcome) {
 		r.t.Fatal(err)
@@ -95,7 +97,7 @@ func hang(ctx context.Context) error {
 	return ctx.Err()
 }
 
-func TestEachCommittedNoticeIsSentOnceWithoutATick(t *testing.T) {
+func TestEachCommittedPostingIsSentOnceWithoutATick(t *testing.T) {
 	inBubble(t, func(r *rig) {
 		r.handle("good", succeed)
 		r.run()
@@ -111,7 +113,7 @@ func TestEachCommittedNoticeIsSentOnceWithoutATick(t *testing.T) {
 	})
 }
 
-func TestRetriesBackOffUntilTheNoticeExpires(t *testing.T) {
+func TestRetriesBackOffUntilThePostingExpires(t *testing.T) {
 	inBubble(t, func(r *rig) {
 		r.handle("down", func(context.Context) error { return errors.New("down") })
 		r.handle("closed", func(context.Context) error { return fmt.Errorf("no such address; %w", outbox.ErrPermanent) })
@@ -140,7 +142,7 @@ func TestAHangingChannelDelaysNoOther(t *testing.T) {
 	})
 }
 
-func TestANoticeCutShortByShutdownIsSentAtTheNextStart(t *testing.T) {
+func TestAPostingCutShortByShutdownIsSentAtTheNextStart(t *testing.T) {
 	inBubble(t, func(r *rig) {
 		r.handle("good", hang)
 		stop := r.run()
@@ -154,7 +156,7 @@ func TestANoticeCutShortByShutdownIsSentAtTheNextStart(t *testing.T) {
 	})
 }
 
-func TestAStreamOfNoticesIsFoldedMoreAndMoreUntilItEnds(t *testing.T) {
+func TestAStreamOfPostingsIsFoldedMoreAndMoreUntilItEnds(t *testing.T) {
 	inBubble(t, func(r *rig) {
 		r.handle("good", succeed)
 		r.run()
@@ -185,9 +187,9 @@ func TestAServicesWaitHoldsBackOnlyThatRecipient(t *testing.T) {
 	})
 }
 
-func TestNoticesThatCannotBeFoldedGoASecondApart(t *testing.T) {
+func TestPostingsThatCannotBeFoldedGoASecondApart(t *testing.T) {
 	inBubble(t, func(r *rig) {
-		r.Carry("single", time.Minute, func(_ context.Context, due []outbox.Notice) (outbox.Turn, error) {
+		r.Carry("single", time.Minute, func(_ context.Context, due []outbox.Posting) (outbox.Turn, error) {
 			r.mu.Lock()
 			defer r.mu.Unlock()
 			r.calls[due[0].To] = append(r.calls[due[0].To], time.Since(r.began))

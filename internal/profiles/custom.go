@@ -57,7 +57,7 @@ func (s *Service) Create(ctx context.Context, in access.OrgScope, draft Draft) e
 		base := guard.BuiltIn(profile.Level)
 		summary := "made the profile " + profile.Name + " from " + base.Name
 		base.Name = profile.Name
-		return feed.Activity(ctx, tx, in.Actor, in.Org.ID, 0, summary+inWords(changes(base, profile)))
+		return feed.OrgActivity(ctx, tx, in, summary+inWords(changes(base, profile)))
 	})
 }
 
@@ -118,7 +118,7 @@ func (s *Service) Save(ctx context.Context, in access.OrgScope, edit Edit) error
 		for _, use := range saved.Uses {
 			s.Hub.Announce(tx, use.ID, live.Rules)
 		}
-		return feed.Activity(ctx, tx, in.Actor, in.Org.ID, 0, "changed the profile "+saved.Name+inWords(changed))
+		return feed.OrgActivity(ctx, tx, in, "changed the profile "+saved.Name+inWords(changed))
 	})
 }
 
@@ -135,7 +135,7 @@ func (s *Service) Delete(ctx context.Context, in access.OrgScope, key string) er
 		if err := tx.DeleteProfile(ctx, saved.ID); err != nil {
 			return err
 		}
-		return feed.Activity(ctx, tx, in.Actor, in.Org.ID, 0, "deleted the profile "+saved.Name)
+		return feed.OrgActivity(ctx, tx, in, "deleted the profile "+saved.Name)
 	})
 }
 

@@ -80,7 +80,7 @@ func (s *Service) Assign(ctx context.Context, in access.Scope, key, stamp string
 			return err
 		}
 		s.Hub.Announce(tx, in.Project.ID, live.Rules)
-		return feed.Activity(ctx, tx, in.Actor, in.Project.OrgID, in.Project.ID, "switched the profile from "+move.From.Name+" to "+move.To.Name)
+		return feed.ProjectActivity(ctx, tx, in, "switched the profile from "+move.From.Name+" to "+move.To.Name)
 	})
 }
 
@@ -99,7 +99,7 @@ func (s *Service) SetExpiry(ctx context.Context, in access.Scope, span string, i
 			return err
 		}
 		s.Hub.Announce(tx, in.Project.ID, live.Rules, live.Approvals)
-		return feed.Activity(ctx, tx, in.Actor, in.Project.OrgID, in.Project.ID, fmt.Sprintf("changed unanswered requests from %s to %s",
+		return feed.ProjectActivity(ctx, tx, in, fmt.Sprintf("changed unanswered requests from %s to %s",
 			expiryWords(in.Project.ApprovalMinutes, in.Project.IsExpiryAllowing), expiryWords(minutes, isAllowing)))
 	})
 }

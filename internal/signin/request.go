@@ -19,7 +19,7 @@ import (
 	"belay/internal/secret"
 )
 
-// Mail is the kind of notice whose subject is a request to sign in.
+// Mail is the kind of posting whose subject is a request to sign in.
 const Mail outbox.Kind = "sign-in"
 
 // Life is how long a link and its code work, counted from the request.
@@ -61,7 +61,7 @@ func (s *Service) request(ctx context.Context, browser Browser, who Identity, ne
 		if err != nil {
 			return err
 		}
-		return s.Outbox.Add(ctx, tx, outbox.Notice{Channel: outbox.Mail, Kind: Mail, Subject: id, To: who.Email, Expires: expires})
+		return outbox.Add(ctx, tx, s.Hub, outbox.Posting{Channel: outbox.Mail, Kind: Mail, Subject: id, To: who.Email, Expires: expires})
 	})
 }
 
@@ -86,11 +86,11 @@ func subscriber(address netip.Addr) string {
 
 // Compose makes a request's link and code, and its mail. An address that would
 // not be let in gets none.
-func (s *Service) Compose(ctx context.Context, notice outbox.Notice) (*mail.Message, error) {
-	if may, err := s.Accounts.MayEnter(ctx, s.Store.Queries, notice.To); err != nil {
+func (s *Service) Compose(ctx context.Context, posting outbox.Posting) (*mail.Message, error) {
+	if may, err := s.Accounts.MayEnter(ctx, s.Store.Queries, posting.To); err != nil {
 		return nil, err
 	} else if !may {
-		s.Log.Info("no sign-in mail sent: the address has no account and no invitation", "address", notice.To)
+		s.Log.Info("no sign-in mail sent: the address has no account and no invitation", "address", posting.To)
 		return nil, nil
 	}
 	number, err := rand.Int(rand.Reader, big.NewInt(1_000_000))
@@ -100,7 +100,7 @@ func (s *Service) Compose(ctx context.Context, notice outbox.Notice) (*mail.Mess
 	code := fmt.Sprintf("%06d", number)
 	link, linkHash := secret.New("")
 	err = s.Store.Write(ctx, func(tx *db.Tx) error {
-		request, err := tx.SignInByID(ctx, notice.Subject, tx.Now)
+		request, err := tx.SignInByID(ctx, posting.Subject, tx.Now)
 		if err != nil {
 			return err
 		}
@@ -110,7 +110,7 @@ func (s *Service) Compose(ctx context.Context, notice outbox.Notice) (*mail.Mess
 		return nil, nil
 	}
 	return &mail.Message{
-		To: notice.To, Subject: "Sign in to Belay",
+		To: posting.To, Subject: "Sign in to Belay",
 		Text: fmt.Sprintf("Open this link to sign in to Belay:\n\n%s/signin/link/%s\n\n"+
 			"Or type this code in the browser where you asked for it:\n\n%s\n\n"+
 			"Either works once, within 15 minutes. Give them to nobody. If you did not\nask to sign in, ignore this mail.\n", s.URL, link, code),

@@ -15,14 +15,14 @@ import (
 	"belay/db"
 	"belay/internal/accounts"
 	"belay/internal/api"
-	"belay/internal/outbox"
+	"belay/internal/live"
 )
 
 // Service is the package's operations.
 type Service struct {
 	Store    *db.Store
 	Accounts *accounts.Service
-	Outbox   *outbox.Box
+	Hub      *live.Hub
 	Log      *slog.Logger
 	// URL is the server's public address, with no slash at its end.
 	URL string

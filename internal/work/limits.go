@@ -137,6 +137,6 @@ func (s *Service) SetSwitchFree(ctx context.Context, in access.Scope, isFree boo
 			summary = "let agents make a read-only task a writing one by themselves"
 		}
 		op.hub.Announce(op.tx, op.Project.ID, live.Rules)
-		return feed.Activity(ctx, op.tx, op.Actor, op.Project.OrgID, op.Project.ID, summary)
+		return feed.ProjectActivity(ctx, op.tx, op.Scope, summary)
 	})
 }

@@ -90,7 +90,7 @@ func (op operation) ask(task db.Task, asked api.NewQuestion) (db.ID, error) {
 // AwaitAnswer returns a question as soon as it is settled, or as it stands after the wait.
 func (s *Service) AwaitAnswer(ctx context.Context, in access.Scope, id db.ID, wait time.Duration) (api.Question, error) {
 	var row db.QuestionRow
-	keys := []live.Key{{Project: in.Project.ID, Topic: live.Questions}, {Project: in.Project.ID, Topic: live.Rules}}
+	keys := []live.Key{{Of: in.Project.ID, Topic: live.Questions}, {Of: in.Project.ID, Topic: live.Rules}}
 	err := s.Hub.Await(ctx, wait, keys, func() (done bool, err error) {
 		if _, err := access.Open(ctx, s.Store.Queries, in.Actor, in.Project.ID); err != nil {
 			return false, err
@@ -134,21 +134,30 @@ func (s *Service) allSeenBy(ctx context.Context, in access.Scope, rows []db.Ques
 	return questions, nil
 }
 
+// Whose picks questions by whom they are for.
+type Whose bool
+
+// The choices.
+const (
+	Everyones Whose = false
+	Mine      Whose = true
+)
+
 // OpenQuestions returns a project's open questions, blocking ones first.
-func (s *Service) OpenQuestions(ctx context.Context, in access.Scope, onlyMine bool) ([]Question, error) {
+func (s *Service) OpenQuestions(ctx context.Context, in access.Scope, whose Whose) ([]Question, error) {
 	rows, err := s.Store.OpenQuestions(ctx, in.Project.ID)
 	if err != nil {
 		return nil, err
 	}
 	questions, err := s.allSeenBy(ctx, in, rows)
-	return slices.DeleteFunc(questions, func(q Question) bool { return onlyMine && !q.IsMine }), err
+	return slices.DeleteFunc(questions, func(q Question) bool { return whose == Mine && !q.IsMine }), err
 }
 
 // SettledQuestions returns a page of those that were answered or closed, newest first.
-func (s *Service) SettledQuestions(ctx context.Context, in access.Scope, onlyMine bool, before db.ID) (page db.Page[Question], err error) {
+func (s *Service) SettledQuestions(ctx context.Context, in access.Scope, whose Whose, before db.ID) (page db.Page[Question], err error) {
 	const size = 20
 	var rows []db.QuestionRow
-	if onlyMine {
+	if whose == Mine {
 		rows, err = s.Store.SettledQuestionsTo(ctx, db.SettledQuestionsToParams{
 			ProjectID: in.Project.ID, UserID: in.User, Before: before.OrNewest(), Most: size + 1,
 		})

@@ -60,7 +60,7 @@ func (s *Service) AwaitStanding(ctx context.Context, in access.Scope, key string
 }
 
 func (s *Service) awaitTasks(ctx context.Context, in access.Scope, wait time.Duration, check func() (bool, error)) error {
-	keys := []live.Key{{Project: in.Project.ID, Topic: live.Tasks}, {Project: in.Project.ID, Topic: live.Rules}}
+	keys := []live.Key{{Of: in.Project.ID, Topic: live.Tasks}, {Of: in.Project.ID, Topic: live.Rules}}
 	return s.Hub.Await(ctx, wait, keys, func() (bool, error) {
 		if _, err := access.Open(ctx, s.Store.Queries, in.Actor, in.Project.ID); err != nil {
 			return false, err

@@ -66,7 +66,7 @@ func (s *Service) read(ctx context.Context, in access.Scope, digest db.Digest) (
 	if p.tasks, err = s.Store.DigestTasks(ctx, digest.SinceAt, digest.UntilAt, in.Project.ID); err != nil {
 		return p, err
 	}
-	if p.questions, err = s.Accounts.Work.OpenQuestions(ctx, in, true); err != nil {
+	if p.questions, err = s.Accounts.Work.OpenQuestions(ctx, in, work.Mine); err != nil {
 		return p, err
 	}
 	if p.approvals, err = s.Store.PendingApprovals(ctx, in.Project.ID); err != nil {

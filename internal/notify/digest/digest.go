@@ -129,13 +129,13 @@ func (s *Service) queue(ctx context.Context, tx *db.Tx, reader db.DigestReadersR
 	} else if err != nil {
 		return err
 	}
-	return outbox.Add(ctx, tx, s.Hub, outbox.Notice{
+	return outbox.Add(ctx, tx, s.Hub, outbox.Posting{
 		Channel: notice.Digest, Kind: kind, Subject: id, To: reader.ContactID.String(), Expires: tx.Now.Plus(life),
 	})
 }
 
 // Deliver is the outbox.Courier for digests. It sends no empty one.
-func (s *Service) Deliver(ctx context.Context, due []outbox.Notice) (outbox.Turn, error) {
+func (s *Service) Deliver(ctx context.Context, due []outbox.Posting) (outbox.Turn, error) {
 	turn := outbox.Turn{Taken: 1}
 	to, err := s.Mailer.Notify.Recipient(ctx, due[0])
 	if err != nil || !to.IsOn || s.Mailer.Sender == nil {

@@ -104,9 +104,11 @@ func (s *Service) options(ctx context.Context, to db.Contact) (*webpush.Options,
 		HTTPClient: s.client, Urgency: webpush.UrgencyHigh, Subscriber: s.notify.URL,
 		VAPIDPublicKey: keys.PublicKey, VAPIDPrivateKey: keys.PrivateKey,
 	}
-	if !strings.HasPrefix(s.notify.URL, "https:") {
-		options.Subscriber, err = s.notify.Store.MailAddress(ctx, to.UserID)
+	if strings.HasPrefix(s.notify.URL, "https:") {
+		return options, nil
 	}
+	person, err := s.notify.Store.UserByID(ctx, to.UserID)
+	options.Subscriber = person.Email
 	return options, err
 }
 

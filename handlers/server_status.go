@@ -7,14 +7,11 @@ import (
 	"belay/views"
 )
 
-func (s *Server) operationRoutes(r routes) {
+func (s *Server) serverStatusRoutes(r routes) {
 	r.org.Get("/server", s.inOrg(s.serverPage))
 }
 
 func (s *Server) serverPage(c *fiber.Ctx, in access.OrgScope) error {
-	if err := in.RequireAdmin("see how the server stands"); err != nil {
-		return err
-	}
 	delivery, err := s.Notify.Health(c.UserContext(), in)
 	if err != nil {
 		return err
