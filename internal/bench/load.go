@@ -35,11 +35,11 @@ func perSecond(rate float64) string { return fmt.Sprintf("%.0f a second", rate) 
 func (r *rig) measureLoad() {
 	report("Task list page, 8 clients", perSecond(rate(8, func(int) { r.page(projectPath + "/tasks") })), "1,500")
 	report("Durable comments, 8 clients", perSecond(rate(8, func(n int) {
-		post(r, fmt.Sprintf("/tasks/SHOP-%d/comments", n%r.tasks+1), r.account.APIToken, api.NewComment{Body: "The nightly build passes again."})
+		post(r, fmt.Sprintf("/tasks/SHOP-%d/comments", n%r.Tasks+1), r.account.APIToken, api.NewComment{Body: "The nightly build passes again."})
 	})), "1,500")
 	for _, calls := range []int{1, 25} {
 		batches := rate(32, func(n int) {
-			post(r, "/commands", r.crowd[n%len(r.crowd)], sampleEvents(time.Now(), "", n*calls, calls))
+			post(r, "/commands", r.Crowd[n%len(r.Crowd)], sampleEvents(time.Now(), "", n*calls, calls))
 		})
 		report(fmt.Sprintf("Durable log events, 1,000 agents, %d to a request", 2*calls), perSecond(batches*float64(2*calls)), "15,000")
 	}
@@ -54,7 +54,7 @@ func (r *rig) measureCrowd() {
 			_ = stream.Close()
 		}
 	}()
-	for _, token := range r.crowd {
+	for _, token := range r.Crowd {
 		streams = append(streams, r.openStream(api.Prefix+"/agent/stream", "Authorization: Bearer "+token))
 	}
 	for range crowdTabs {
@@ -66,9 +66,7 @@ func (r *rig) measureCrowd() {
 
 // openStream returns once the first event has come.
 func (r *rig) openStream(path, header string) net.Conn {
-	conn := must(net.Dial("tcp", r.addr))
-	check(conn.SetDeadline(time.Now().Add(time.Minute)))
-	must(fmt.Fprintf(conn, "GET %s HTTP/1.1\r\nHost: %s\r\n%s\r\n\r\n", path, r.addr, header))
+	conn := r.open(path, header)
 	for lines := bufio.NewReader(conn); !strings.HasPrefix(must(lines.ReadString('\n')), "event:"); {
 		check(r.ctx.Err())
 	}

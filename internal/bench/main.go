@@ -18,19 +18,20 @@ import (
 
 func main() {
 	scale := flag.Float64("scale", 1, "the database's size: 1 is a million log rows, 10,000 tasks and 100,000 feed entries")
-	only := flag.String("only", "", "take only the measures whose name matches: start, pages, load, client, crowd")
+	only := flag.String("only", "", "take only the measures whose name matches: start, pages, exports, client, neighbours, load, crowd, wal")
+	keep := flag.String("keep", "", "a directory to keep the built database in, and to copy it from at the next run")
 	flag.Parse()
 	log.SetFlags(log.Ltime)
 	chosen, err := regexp.Compile(*only)
 	if err == nil {
-		err = run(*scale, chosen)
+		err = run(*scale, *keep, chosen)
 	}
 	if err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(scale float64, chosen *regexp.Regexp) (err error) {
+func run(scale float64, keep string, chosen *regexp.Regexp) (err error) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
 	r := &rig{ctx: ctx}
@@ -38,14 +39,17 @@ func run(scale float64, chosen *regexp.Regexp) (err error) {
 	defer recoverFault(&err)
 
 	r.build()
-	r.seed(int(scale * 10_000))
+	r.prepare(int(scale*10_000), keep)
 	r.startServer()
 	r.signIn()
 	fmt.Println("| Measure | Result | Target |\n| --- | --- | --- |")
 	for _, measure := range []struct {
 		name string
 		take func()
-	}{{"start", r.measureStart}, {"pages", r.measurePages}, {"client", r.measureClient}, {"load", r.measureLoad}, {"crowd", r.measureCrowd}} {
+	}{
+		{"start", r.measureStart}, {"pages", r.measurePages}, {"exports", r.measureExports}, {"client", r.measureClient},
+		{"neighbours", r.measureNeighbours}, {"load", r.measureLoad}, {"crowd", r.measureCrowd}, {"wal", r.measureWAL},
+	} {
 		if chosen.MatchString(measure.name) {
 			measure.take()
 		}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"fmt"
 	"html"
 	"log"
@@ -34,13 +35,13 @@ var pages = strings.Fields(`/ /account /o/acme /o/acme/people /o/acme/activity /
 	~/tasks ~/tasks?view=board ~/tasks?status=all ~/tasks?status=done&after=KEY ~/tasks?status=cancelled ~/tasks?type=bug&priority=low
 	~/tasks?status=all&assignee=manager ~/tasks?q=refund ~/tasks?q=zebra ~/tasks?q=KEY ~/tasks?view=board&q=refund ~/tasks/new
 	~/tasks/KEY ~/tasks/KEY/questions ~/tasks/KEY/approvals ~/tasks/KEY/commands ~/tasks/KEY/edit
-	~/questions ~/questions?mine=1 ~/approvals ~/approvals/1 ~/approvals/grants ~/agents ~/documents ~/trust ~/members
+	~/questions ~/questions?mine=1 ~/approvals ~/approvals/1 ~/approvals/grants ~/agents ~/documents ~/trust ~/trust/switch/strict ~/members
 	~/costs?period=day ~/costs?period=week ~/costs?period=month ~/costs?period=month&date=DAY
 	~/commands ~/commands/1 ~/commands?verdict=ask ~/commands?verdict=deny ~/commands?outcome=failed ~/commands?outcome=declined
 	~/commands?agent=7 ~/commands?agent=7&outcome=failed ~/commands?task=KEY ~/commands?from=DAY&to=DAY ~/commands?q=pytest`)
 
 func (r *rig) measurePages() {
-	fill := strings.NewReplacer("~", projectPath, "KEY", fmt.Sprint("SHOP-", r.tasks/2), "DAY", time.Now().Add(-history/2).Format(time.DateOnly))
+	fill := strings.NewReplacer("~", projectPath, "KEY", fmt.Sprint("SHOP-", r.Tasks/2), "DAY", midway())
 	var medians timings
 	var worst time.Duration
 	var worstPage string
@@ -56,3 +57,17 @@ func (r *rig) measurePages() {
 	search := timed(10, func(int) { r.page(projectPath + "/commands?q=zebra") })
 	report("Text search of the log, no match, median", millis(search.percentile(50)), "250 ms")
 }
+
+func (r *rig) measureExports() {
+	for _, export := range []struct{ name, path string }{
+		{"the whole log", "/commands.csv"},
+		{"a month of costs", "/costs.csv?period=month&date=" + midway()},
+	} {
+		var rows int
+		took := timed(1, func(int) { rows = bytes.Count(r.page(projectPath+export.path), []byte("\n")) })[0]
+		report("CSV of "+export.name, fmt.Sprintf("%.2f s (%d rows)", took.Seconds(), rows), "")
+	}
+}
+
+// midway is a day in the middle of the month that was played.
+func midway() string { return time.Now().Add(-history / 2).Format(time.DateOnly) }

@@ -35,11 +35,9 @@ type rig struct {
 	// light costs the shared cores less than net/http would.
 	light fasthttp.Client
 
-	tasks   int
 	cookie  string
 	account accounts.SetupResult
-	// crowd are the tokens of a thousand agents in a project of their own.
-	crowd []string
+	seeded
 }
 
 func (r *rig) path(name string) string { return filepath.Join(r.dir, name) }
@@ -68,13 +66,13 @@ func output(command *exec.Cmd) []byte {
 
 func (r *rig) belay(args ...string) *exec.Cmd {
 	command := exec.CommandContext(r.ctx, r.path("belay"), append(args, "--addr", r.addr, "--data", r.path("data"))...)
-	command.Env = []string{}
+	command.Env = []string{"PATH=" + r.dir}
 	return command
 }
 
 // startServer returns once the server takes connections.
-func (r *rig) startServer() {
-	r.server = r.belay("serve")
+func (r *rig) startServer(flags ...string) {
+	r.server = r.belay(append([]string{"serve"}, flags...)...)
 	check(r.server.Start())
 	for giveUp := time.Now().Add(time.Minute); time.Now().Before(giveUp); time.Sleep(time.Millisecond) {
 		if conn, err := net.Dial("tcp", r.addr); err == nil {
@@ -109,8 +107,8 @@ func (r *rig) signIn() {
 	}
 }
 
-// send makes a request that must succeed: with a token to the API, and otherwise as the owner's browser.
-func (r *rig) send(method, path, token string, body []byte) []byte {
+// request goes with a token to the API, and otherwise as the owner's browser.
+func (r *rig) request(method, path, token string, body []byte) (status int, reply []byte) {
 	check(r.ctx.Err())
 	request, response := fasthttp.AcquireRequest(), fasthttp.AcquireResponse()
 	defer fasthttp.ReleaseRequest(request)
@@ -126,10 +124,33 @@ func (r *rig) send(method, path, token string, body []byte) []byte {
 	request.SetRequestURI("http://" + r.addr + path)
 	request.SetBody(body)
 	check(r.light.Do(request, response))
-	if status := response.StatusCode(); status >= http.StatusBadRequest || (method == http.MethodGet && status != http.StatusOK) {
-		failf("%s %s: status %d: %.300s", method, path, status, response.Body())
+	return response.StatusCode(), append([]byte(nil), response.Body()...)
+}
+
+// send makes a request that must succeed.
+func (r *rig) send(method, path, token string, body []byte) []byte {
+	status, reply := r.request(method, path, token, body)
+	if status >= http.StatusBadRequest || (method == http.MethodGet && status != http.StatusOK) {
+		failf("%s %s: status %d: %.300s", method, path, status, reply)
 	}
-	return append([]byte(nil), response.Body()...)
+	return reply
+}
+
+// offer posts what a ceiling may refuse, and reports whether it was taken.
+func (r *rig) offer(path, token string, body []byte) bool {
+	status, reply := r.request(http.MethodPost, path, token, body)
+	if status >= http.StatusBadRequest && status != http.StatusTooManyRequests {
+		failf("POST %s: status %d: %.300s", path, status, reply)
+	}
+	return status != http.StatusTooManyRequests
+}
+
+// open asks for a path and leaves the reply to be read.
+func (r *rig) open(path, header string) net.Conn {
+	conn := must(net.Dial("tcp", r.addr))
+	check(conn.SetDeadline(time.Now().Add(10 * time.Minute)))
+	must(fmt.Fprintf(conn, "GET %s HTTP/1.1\r\nHost: %s\r\nConnection: close\r\n%s\r\n\r\n", path, r.addr, header))
+	return conn
 }
 
 func (r *rig) page(path string) []byte { return r.send(http.MethodGet, path, "", nil) }

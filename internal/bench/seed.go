@@ -3,12 +3,15 @@ package main
 import (
 	"context"
 	"crypto/rand"
+	"encoding/json"
 	"fmt"
 	"io"
 	"log"
 	"log/slog"
 	"net"
 	"net/http"
+	"os"
+	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -45,13 +48,40 @@ var (
 	}
 )
 
+// seeded is what the measures need to know of the database.
+type seeded struct {
+	Tasks int
+	// Crowd are the tokens of a thousand agents in a project of their own.
+	Crowd []string
+}
+
+// prepare fills the data directory. A copy in keep, if that is named, spares later runs the wait.
+func (r *rig) prepare(tasks int, keep string) {
+	listener := must(net.Listen("tcp", "127.0.0.1:0"))
+	r.addr = listener.Addr().String()
+	const description = "seeded.json"
+	if keep != "" {
+		if kept, err := os.ReadFile(filepath.Join(keep, description)); err == nil {
+			r.seeded = decoded[seeded](kept)
+			log.Printf("copying the database of %d tasks from %s", r.Tasks, keep)
+			check(os.CopyFS(r.path("data"), os.DirFS(keep)))
+			check(listener.Close())
+			return
+		}
+	}
+	r.seed(listener, tasks)
+	if keep != "" {
+		check(os.CopyFS(keep, os.DirFS(r.path("data"))))
+		check(os.WriteFile(filepath.Join(keep, description), must(json.Marshal(r.seeded)), 0o600))
+	}
+}
+
 // seed plays a month of work through the API of a server whose clock it moves.
-func (r *rig) seed(tasks int) {
+func (r *rig) seed(listener net.Listener, tasks int) {
 	log.Printf("playing a month of work on %d tasks", tasks)
 	var ago atomic.Int64
 	ago.Store(int64(history))
-	listener := must(net.Listen("tcp", "127.0.0.1:0"))
-	r.addr, r.tasks = listener.Addr().String(), tasks
+	r.Tasks = tasks
 	server := must(app.Open(r.ctx, app.Config{
 		DataDir: r.path("data"), URL: "http://" + r.addr, Log: slog.New(slog.DiscardHandler), Console: io.Discard,
 		Clock: func() time.Time { return time.Now().Add(-time.Duration(ago.Load())) },
@@ -67,7 +97,7 @@ func (r *rig) seed(tasks int) {
 
 	account, owner, team := r.found(server, "Shop", teamAgents)
 	r.account = account
-	_, _, r.crowd = r.found(server, "Crowd", crowdAgents)
+	_, _, r.Crowd = r.found(server, "Crowd", crowdAgents)
 
 	rounds := max(1, tasks/teamAgents)
 	for round := range rounds {
@@ -106,14 +136,7 @@ func (r *rig) playTask(server *app.App, owner access.Scope, token string, n int)
 	key := decoded[api.Claim](post(r, "/claims", token, api.ClaimRequest{Hooked: true})).Task.Key
 	task, now := "/tasks/"+key, server.Store.Now().Time
 	post(r, "/commands", token, sampleEvents(now, key, n*callsPerTask, callsPerTask))
-	usage := api.Usage{Billing: api.Metered}
-	for i := range callsPerTask {
-		usage.Replies = append(usage.Replies, api.Reply{
-			ID: fmt.Sprint(key, "/", i), At: now, Model: fmt.Sprint("model-", n%3), Task: key,
-			Tokens: api.Tokens{Input: int64(n * 7919 % 3000), Output: 400, CacheRead: 60_000, CacheWrite: 2000},
-		})
-	}
-	post(r, "/usage", token, usage)
+	post(r, "/usage", token, sampleUsage(now, key, n, callsPerTask))
 	for range commentsPerTask {
 		post(r, task+"/comments", token, api.NewComment{Body: "The failing test passes now, and I am looking at the *next* case."})
 	}
@@ -128,11 +151,25 @@ func (r *rig) playTask(server *app.App, owner access.Scope, token string, n int)
 	r.send(http.MethodPatch, task, r.account.APIToken, []byte(`{"status": "done"}`))
 }
 
+// idMark is in every sample's ids, for a flood to replace.
+const idMark = "~~~~~~~~"
+
+func sampleUsage(at time.Time, task string, n, replies int) api.Usage {
+	usage := api.Usage{Billing: api.Metered}
+	for i := range replies {
+		usage.Replies = append(usage.Replies, api.Reply{
+			ID: fmt.Sprint(idMark, task, "/", i), At: at, Model: fmt.Sprint("model-", n%3), Task: task,
+			Tokens: api.Tokens{Input: int64(n * 7919 % 3000), Output: 400, CacheRead: 60_000, CacheWrite: 2000},
+		})
+	}
+	return usage
+}
+
 // sampleEvents are calls, each with news of its ending. A few fail, and very few are refused.
 func sampleEvents(at time.Time, task string, first, calls int) (batch api.EventBatch) {
 	for n := first; n < first+calls; n++ {
 		call := api.Event{
-			ID: fmt.Sprintf("%011x-%.16s", at.UnixMilli(), rand.Text()), At: at, Task: task, Verdict: guard.Allow,
+			ID: fmt.Sprintf("%011x-%.8s%s", at.UnixMilli(), rand.Text(), idMark), At: at, Task: task, Verdict: guard.Allow,
 			Call: api.Call{Command: fmt.Sprintf(commands[n%len(commands)], n), Dir: "/home/dev/shop"},
 		}
 		ending := api.Event{ID: call.ID + "e", At: at, Task: task, Of: call.ID, Outcome: api.Succeeded}
