@@ -38,7 +38,8 @@ SELECT projects.id, projects.org_id, projects.prefix, projects.name, projects.le
 FROM project_rights
 JOIN projects ON projects.id = project_rights.project_id
 JOIN orgs ON orgs.id = projects.org_id
-WHERE project_rights.project_id = ? AND project_rights.user_id = ?
+WHERE project_rights.project_id = ?1 AND project_rights.user_id = ?2
+  AND (EXISTS (SELECT 1 FROM tokens WHERE tokens.id = ?3 AND tokens.revoked_at IS NULL) OR ?3 IS NULL)
 `
 
 type ProjectAccessRow struct {
@@ -49,8 +50,9 @@ type ProjectAccessRow struct {
 	IsManager bool
 }
 
-func (q *Queries) ProjectAccess(ctx context.Context, projectID ID, userID ID) (ProjectAccessRow, error) {
-	row := q.db.QueryRowContext(ctx, projectAccess, projectID, userID)
+// There is no row for a token that is not live.
+func (q *Queries) ProjectAccess(ctx context.Context, projectID ID, userID ID, tokenID ID) (ProjectAccessRow, error) {
+	row := q.db.QueryRowContext(ctx, projectAccess, projectID, userID, tokenID)
 	var i ProjectAccessRow
 	err := row.Scan(
 		&i.Project.ID,

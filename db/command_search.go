@@ -32,8 +32,45 @@ type CallKey struct {
 	ID ID
 }
 
-// FindCalls returns up to limit calls, the latest first.
-func (q *Queries) FindCalls(ctx context.Context, project ID, filter CommandFilter, limit int) ([]CallKey, error) {
+// searchedAtOnce is about how many rows of the log one query of a text search covers.
+const searchedAtOnce = 50_000
+
+// FindCalls returns up to limit calls, the latest first. A text search may have to
+// read the whole log, so it goes back a stretch at a time, as a bulk read after the first.
+func (s *Store) FindCalls(ctx context.Context, project ID, filter CommandFilter, limit int) (found []CallKey, err error) {
+	if filter.Text == "" || filter.Task != "" {
+		return s.findCalls(ctx, project, filter, limit)
+	}
+	head, err := s.CommandHead(ctx)
+	if err != nil {
+		return nil, err
+	}
+	reader, stretch := s, filter
+	for row := head.Length - searchedAtOnce; row > 0; row -= searchedAtOnce {
+		// Any time would part the stretches rightly; this one makes them about even.
+		if stretch.From, err = s.CommandReceivedAt(ctx, ID(row)); err != nil && !IsMissing(err) {
+			return nil, err
+		}
+		if !stretch.From.After(filter.From.Time) || stretch.isEmpty() {
+			continue
+		}
+		more, err := reader.findCalls(ctx, project, stretch, limit-len(found))
+		if found = append(found, more...); err != nil || len(found) == limit {
+			return found, err
+		}
+		reader, stretch.Until = s.Bulk(), stretch.From
+	}
+	stretch.From = filter.From
+	more, err := reader.findCalls(ctx, project, stretch, limit-len(found))
+	return append(found, more...), err
+}
+
+// isEmpty reports whether the filter's times leave no room for a call.
+func (f CommandFilter) isEmpty() bool {
+	return !f.Until.IsZero() && !f.From.Before(f.Until.Time) || f.Before.ID != 0 && f.From.After(f.Before.At.Time)
+}
+
+func (q *Queries) findCalls(ctx context.Context, project ID, filter CommandFilter, limit int) ([]CallKey, error) {
 	query, args := filter.query(project)
 	columns := func(key *CallKey) []any { return []any{&key.At, &key.ID} }
 	return collect(ctx, q, columns, query, append(args, limit)...)

@@ -64,6 +64,45 @@ func (q *Queries) CommandHead(ctx context.Context) (CommandHeadRow, error) {
 	return i, err
 }
 
+const commandLogFor = `-- name: CommandLogFor :one
+SELECT command_head.length, command_head.chain_hash, agents.name AS agent, users.name AS owner,
+       CAST((SELECT coalesce(max(total), 0) FROM command_tallies WHERE agent_id = agents.id) AS INTEGER) AS total
+FROM command_head, agents JOIN users ON users.id = agents.owner_id WHERE agents.id = ?
+`
+
+type CommandLogForRow struct {
+	Length    int64
+	ChainHash []byte
+	Agent     string
+	Owner     string
+	Total     int64
+}
+
+// All that an agent's next rows follow on from.
+func (q *Queries) CommandLogFor(ctx context.Context, id ID) (CommandLogForRow, error) {
+	row := q.db.QueryRowContext(ctx, commandLogFor, id)
+	var i CommandLogForRow
+	err := row.Scan(
+		&i.Length,
+		&i.ChainHash,
+		&i.Agent,
+		&i.Owner,
+		&i.Total,
+	)
+	return i, err
+}
+
+const commandReceivedAt = `-- name: CommandReceivedAt :one
+SELECT received_at FROM command_log WHERE id = ?
+`
+
+func (q *Queries) CommandReceivedAt(ctx context.Context, id ID) (Time, error) {
+	row := q.db.QueryRowContext(ctx, commandReceivedAt, id)
+	var received_at Time
+	err := row.Scan(&received_at)
+	return received_at, err
+}
+
 const commandRowsAfter = `-- name: CommandRowsAfter :many
 SELECT id, project_id, agent_id, outcome, call_id, called_at, verdict, task, event, happened_at, received_at, agent, owner, approval_id, exit_code, lost, kind, tool, rule, change, chain_hash, reason, dir, command FROM command_log WHERE id > CAST(?1 AS INTEGER) ORDER BY id LIMIT 256
 `
@@ -114,17 +153,6 @@ func (q *Queries) CommandRowsAfter(ctx context.Context, after int64) ([]CommandL
 		return nil, err
 	}
 	return items, nil
-}
-
-const commandTotal = `-- name: CommandTotal :one
-SELECT CAST(coalesce(max(total), 0) AS INTEGER) FROM command_tallies WHERE agent_id = ?
-`
-
-func (q *Queries) CommandTotal(ctx context.Context, agentID ID) (int64, error) {
-	row := q.db.QueryRowContext(ctx, commandTotal, agentID)
-	var column_1 int64
-	err := row.Scan(&column_1)
-	return column_1, err
 }
 
 const commandTotalReachedAt = `-- name: CommandTotalReachedAt :one

@@ -19,9 +19,12 @@ type purpose struct {
 	mayAlterLog bool
 }
 
+// database/sql gives a connection to one goroutine at a time, so SQLite need not lock it too.
+const commonOptions = "_mutex=no&_busy_timeout=10000"
+
 // Without secure_delete, the text of a deleted note or upload would stay in the file.
-const writeOptions = "_journal_mode=WAL&_synchronous=FULL&_foreign_keys=on&_recursive_triggers=on" +
-	"&_busy_timeout=10000&_txlock=immediate&_secure_delete=FAST"
+const writeOptions = commonOptions + "&_journal_mode=WAL&_synchronous=FULL&_foreign_keys=on&_recursive_triggers=on" +
+	"&_txlock=immediate&_secure_delete=FAST"
 
 var (
 	migrating = purpose{options: writeOptions, mayAlterLog: true}
@@ -30,9 +33,9 @@ var (
 		// Each operation's savepoint would otherwise spill into a temporary file.
 		pragmas: "PRAGMA temp_store = MEMORY; PRAGMA journal_size_limit = 67108864; PRAGMA cache_size = -8192",
 	}
-	reading = purpose{options: "_query_only=on&_busy_timeout=10000&_stmt_cache_size=256"}
+	reading = purpose{options: commonOptions + "&_query_only=on&_stmt_cache_size=256"}
 	// inspecting is for VACUUM INTO too, which makes the log anew in its copy.
-	inspecting = purpose{options: "mode=ro&_busy_timeout=10000&_synchronous=FULL", mayAlterLog: true}
+	inspecting = purpose{options: commonOptions + "&mode=ro&_synchronous=FULL", mayAlterLog: true}
 )
 
 func pool(path string, use purpose) *sql.DB {

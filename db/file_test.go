@@ -112,10 +112,10 @@ func TestAStatementIsCompiledOnce(t *testing.T) {
 	must(t, err)
 	defer conn.Close()
 	read := func() {
-		if _, err := New(conn).ProjectAccess(t.Context(), 1, 1); !IsMissing(err) {
+		if _, err := New(conn).ProjectAccess(t.Context(), 1, 1, 0); !IsMissing(err) {
 			t.Fatal(err)
 		}
-		_, err := New(conn).FindCalls(t.Context(), 1, CommandFilter{Text: "ls"}, 10)
+		_, err := New(conn).findCalls(t.Context(), 1, CommandFilter{Text: "ls"}, 10)
 		must(t, err)
 	}
 	// The authorizer is asked only while SQLite compiles.

@@ -20,6 +20,7 @@ import (
 type Store struct {
 	*Queries
 	readers *sql.DB
+	bulk    *sql.DB
 	writer  *writer
 	clock   func() time.Time
 }
@@ -34,10 +35,8 @@ func Open(ctx context.Context, dir string, clock func() time.Time) (*Store, erro
 	if err := migrate(ctx, path); err != nil {
 		return nil, fmt.Errorf("open %s: %w", path, err)
 	}
-	store := &Store{readers: pool(path, reading), clock: clock}
-	size := max(8, 2*runtime.GOMAXPROCS(0))
-	store.readers.SetMaxOpenConns(size)
-	store.readers.SetMaxIdleConns(size)
+	cores := runtime.GOMAXPROCS(0)
+	store := &Store{readers: readerPool(path, max(8, 2*cores)), bulk: readerPool(path, max(1, cores/2)), clock: clock}
 	store.Queries = New(store.readers)
 	if store.writer, err = startWriter(ctx, pool(path, writing), store.Now); err != nil {
 		return nil, fmt.Errorf("open %s: %w", path, err)
@@ -45,12 +44,27 @@ func Open(ctx context.Context, dir string, clock func() time.Time) (*Store, erro
 	return store, nil
 }
 
+func readerPool(path string, size int) *sql.DB {
+	readers := pool(path, reading)
+	readers.SetMaxOpenConns(size)
+	readers.SetMaxIdleConns(size)
+	return readers
+}
+
+// Bulk returns the store for reads that go on for long, a piece at a time. They
+// take turns on half the cores, so however many there are, other reads do not wait.
+func (s *Store) Bulk() *Store {
+	bulk := *s
+	bulk.Queries, bulk.readers = New(s.bulk), s.bulk
+	return &bulk
+}
+
 // Now reads the clock, to the millisecond that the database keeps.
 func (s *Store) Now() Time { return Time{s.clock().UTC().Truncate(time.Millisecond)} }
 
 // Close finishes the write under way and closes the file.
 func (s *Store) Close() error {
-	return errors.Join(s.readers.Close(), s.writer.close())
+	return errors.Join(s.readers.Close(), s.bulk.Close(), s.writer.close())
 }
 
 // IsMissing reports whether err says that a query found no row.

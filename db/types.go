@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"database/sql/driver"
 	"encoding/json"
+	"fmt"
 	"strconv"
 	"time"
 )
@@ -23,10 +24,17 @@ func (id ID) Value() (driver.Value, error) {
 
 // Scan implements sql.Scanner.
 func (id *ID) Scan(src any) error {
-	var n sql.NullInt64
-	err := n.Scan(src)
-	*id = ID(n.Int64)
+	n, _, err := integerOf(src)
+	*id = ID(n)
 	return err
+}
+
+// integerOf is sql.NullInt64's Scan without its reflection, which the columns of STRICT tables do not need.
+func integerOf(src any) (n int64, isSet bool, err error) {
+	if n, isSet = src.(int64); !isSet && src != nil {
+		err = fmt.Errorf("found %T in place of an integer", src)
+	}
+	return n, isSet, err
 }
 
 // Time is stored as Unix milliseconds. The zero time is NULL.
@@ -45,11 +53,9 @@ func (t Time) Value() (driver.Value, error) {
 
 // Scan implements sql.Scanner.
 func (t *Time) Scan(src any) error {
-	var n sql.NullInt64
-	err := n.Scan(src)
-	*t = Time{}
-	if n.Valid {
-		t.Time = time.UnixMilli(n.Int64).UTC()
+	n, isSet, err := integerOf(src)
+	if *t = (Time{}); isSet {
+		t.Time = time.UnixMilli(n).UTC()
 	}
 	return err
 }

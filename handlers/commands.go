@@ -16,7 +16,7 @@ import (
 )
 
 func (s *Server) commandRoutes(r routes) {
-	r.api.Post("/commands", s.withToken(s.apiRecordCommands))
+	r.api.Post("/commands", s.withToken(inTurn(s.apiRecordCommands)))
 	r.project.Get("/commands", s.inProject(s.commandsPage))
 	r.project.Get("/commands.csv", s.inProject(s.exportCommands))
 	r.project.Get("/commands/:id", s.inProject(s.commandPage))

@@ -14,7 +14,7 @@ import (
 )
 
 func (s *Server) costRoutes(r routes) {
-	r.api.Post("/usage", s.withToken(withBody(s.apiRecordUsage)))
+	r.api.Post("/usage", s.withToken(inTurn(withBody(s.apiRecordUsage))))
 	r.api.Get("/tasks/:key/budget", s.withToken(s.apiBudget))
 	r.api.Post("/tasks/:key/overrun", s.withToken(withProse(s.apiExplainOverrun)))
 	r.project.Get("/costs", s.inProject(s.costsPage))

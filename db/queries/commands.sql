@@ -4,11 +4,17 @@ SELECT length, chain_hash FROM command_head;
 -- name: MoveCommandHead :exec
 UPDATE command_head SET length = ?, chain_hash = ?;
 
+-- name: CommandReceivedAt :one
+SELECT received_at FROM command_log WHERE id = ?;
+
 -- name: CommandRowsAfter :many
 SELECT * FROM command_log WHERE id > CAST(sqlc.arg(after) AS INTEGER) ORDER BY id LIMIT 256;
 
--- name: CommandTotal :one
-SELECT CAST(coalesce(max(total), 0) AS INTEGER) FROM command_tallies WHERE agent_id = ?;
+-- name: CommandLogFor :one
+-- All that an agent's next rows follow on from.
+SELECT command_head.length, command_head.chain_hash, agents.name AS agent, users.name AS owner,
+       CAST((SELECT coalesce(max(total), 0) FROM command_tallies WHERE agent_id = agents.id) AS INTEGER) AS total
+FROM command_head, agents JOIN users ON users.id = agents.owner_id WHERE agents.id = ?;
 
 -- name: CommandTotalReachedAt :one
 SELECT received_at FROM command_tallies WHERE agent_id = ? AND total >= ? ORDER BY total LIMIT 1;

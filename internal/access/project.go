@@ -30,20 +30,16 @@ type Scope struct {
 
 // Open returns the actor's scope in a project.
 func Open(ctx context.Context, q *db.Queries, actor Actor, project db.ID) (Scope, error) {
-	if actor.Token != 0 {
-		isLive, err := q.TokenIsLive(ctx, actor.Token)
-		if err != nil {
-			return Scope{}, err
-		}
-		if !isLive {
-			return Scope{}, ErrRevoked
-		}
+	row, err := q.ProjectAccess(ctx, project, actor.User, actor.Token)
+	if !db.IsMissing(err) {
+		return scopeOf(actor, row), err
 	}
-	row, err := q.ProjectAccess(ctx, project, actor.User)
-	if db.IsMissing(err) {
-		return Scope{}, ErrNoProject
+	if isLive, err := q.TokenIsLive(ctx, actor.Token); err != nil {
+		return Scope{}, err
+	} else if actor.Token != 0 && !isLive {
+		return Scope{}, ErrRevoked
 	}
-	return scopeOf(actor, row), err
+	return Scope{}, ErrNoProject
 }
 
 // Projects returns a person's scope in every project that they may see.

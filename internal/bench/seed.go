@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync/atomic"
+	"syscall"
 	"time"
 
 	"belay/db"
@@ -65,6 +66,7 @@ func (r *rig) prepare(tasks int, keep string) {
 			r.seeded = decoded[seeded](kept)
 			log.Printf("copying the database of %d tasks from %s", r.Tasks, keep)
 			check(os.CopyFS(r.path("data"), os.DirFS(keep)))
+			syscall.Sync() // or the first commits would wait for the copy
 			check(listener.Close())
 			return
 		}

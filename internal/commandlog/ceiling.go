@@ -23,16 +23,8 @@ var ceilings = []struct {
 	{PerMinute, time.Minute, "a minute"},
 }
 
-// spend counts n more commands for the agent, or says when there is room for them.
-func spend(ctx context.Context, tx *db.Tx, agent db.ID, n int64) error {
-	if n == 0 {
-		return nil
-	}
-	total, err := tx.CommandTotal(ctx, agent)
-	if err != nil {
-		return err
-	}
-	total += n
+// raiseTotal stores how many commands the agent has now recorded in all, or says when there is room for that many.
+func raiseTotal(ctx context.Context, tx *db.Tx, agent db.ID, total int64) error {
 	var refusal *api.Error
 	for _, ceiling := range ceilings {
 		if total <= ceiling.limit {

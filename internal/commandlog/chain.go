@@ -1,7 +1,6 @@
 package commandlog
 
 import (
-	"context"
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
@@ -32,11 +31,10 @@ func (h *Head) UnmarshalText(text []byte) error {
 	return nil
 }
 
-func storedHead(ctx context.Context, q *db.Queries) (Head, error) {
-	row, err := q.CommandHead(ctx)
-	head := Head{Length: row.Length}
-	copy(head.Hash[:], row.ChainHash)
-	return head, err
+func headAt(length int64, hash []byte) Head {
+	head := Head{Length: length}
+	copy(head.Hash[:], hash)
+	return head
 }
 
 // then is the head after one more row. Logs in use depend on this encoding: it can never change.

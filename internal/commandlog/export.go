@@ -22,7 +22,7 @@ func (s *Service) Export(ctx context.Context, in access.Scope, filter db.Command
 	if err != nil {
 		return err
 	}
-	for call, err := range s.all(ctx, in, filter) {
+	for call, err := range (&Service{Store: s.Store.Bulk()}).all(ctx, in, filter) {
 		if err != nil {
 			return err
 		}

@@ -41,7 +41,7 @@ func (s *Service) Record(ctx context.Context, in access.Scope, events []json.Raw
 // appending is the rows that one batch adds to the log.
 type appending struct {
 	in    access.Scope
-	names db.AgentNamesRow
+	start db.CommandLogForRow
 	now   db.Time
 	head  Head
 	known map[string]*db.KnownEvent
@@ -67,10 +67,8 @@ func beginAppend(ctx context.Context, tx *db.Tx, in access.Scope, batch []incomi
 	for i := range known {
 		a.known[known[i].Event] = &known[i]
 	}
-	if a.names, err = tx.AgentNames(ctx, in.Agent); err != nil {
-		return nil, err
-	}
-	a.head, err = storedHead(ctx, tx.Queries)
+	a.start, err = tx.CommandLogFor(ctx, in.Agent)
+	a.head = headAt(a.start.Length, a.start.ChainHash)
 	return a, err
 }
 
@@ -97,7 +95,7 @@ func (a *appending) take(index int, event incoming) {
 // add completes a row and chains it. If it is news, call is what it is news of.
 func (a *appending) add(row db.CommandLog, call *db.KnownEvent) {
 	row.ID, row.ProjectID, row.AgentID = db.ID(a.head.Length+1), a.in.Project.ID, a.in.Agent
-	row.Agent, row.Owner, row.ReceivedAt = a.names.Name, a.names.Owner, a.now
+	row.Agent, row.Owner, row.ReceivedAt = a.start.Agent, a.start.Owner, a.now
 	// A clock that runs ahead must not pin its rows to the top of the log.
 	if row.HappenedAt.IsZero() || row.HappenedAt.After(a.now.Time) {
 		row.HappenedAt = a.now
@@ -116,8 +114,10 @@ func (a *appending) add(row db.CommandLog, call *db.KnownEvent) {
 }
 
 func (a *appending) write(ctx context.Context, tx *db.Tx) error {
-	if err := spend(ctx, tx, a.in.Agent, a.commands); err != nil {
-		return err
+	if a.commands > 0 {
+		if err := raiseTotal(ctx, tx, a.in.Agent, a.start.Total+a.commands); err != nil {
+			return err
+		}
 	}
 	for i := range a.rows {
 		if err := tx.AppendCommand(ctx, &a.rows[i]); err != nil {

@@ -12,10 +12,11 @@ import (
 // Verify checks every row against the chain and returns its head. If saved is
 // not nil, the chain must also pass through that. The error names the first row at fault.
 func Verify(ctx context.Context, q *db.Queries, saved *Head) (Head, error) {
-	end, err := storedHead(ctx, q)
+	stored, err := q.CommandHead(ctx)
 	if err != nil {
 		return Head{}, fmt.Errorf("the record of where the log ends cannot be read: %w", err)
 	}
+	end := headAt(stored.Length, stored.ChainHash)
 	head, err := walk(ctx, q, saved)
 	switch {
 	case err != nil:

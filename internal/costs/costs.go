@@ -5,9 +5,12 @@ package costs
 import (
 	"context"
 
+	"golang.org/x/time/rate"
+
 	"belay/db"
 	"belay/internal/access"
 	"belay/internal/api"
+	"belay/internal/limit"
 	"belay/internal/live"
 	"belay/internal/work"
 )
@@ -16,6 +19,8 @@ import (
 type Service struct {
 	Store *db.Store
 	Hub   *live.Hub
+
+	allowances limit.Each[rate.Limiter]
 }
 
 // heldTask returns the task with that key if the agent has ever held it, and

@@ -31,7 +31,7 @@ func (s *Service) Export(ctx context.Context, in access.Scope, period Period, ou
 	}
 	for _, day := range period.days() {
 		since, until := day.stored()
-		rows, err := s.Store.UsageByTask(ctx, in.Project.ID, since, until)
+		rows, err := s.Store.Bulk().UsageByTask(ctx, in.Project.ID, since, until)
 		if err != nil {
 			return err
 		}

@@ -1,6 +1,7 @@
 package costs
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -16,12 +17,13 @@ func (s *Service) Record(ctx context.Context, in access.Scope, usage api.Usage) 
 	if err := in.RequireAgent("report usage"); err != nil {
 		return err
 	}
+	allowance := s.allowances.Of(in.Agent, newAllowance)
 	usage, err := clean(usage)
-	if err != nil {
+	if err := cmp.Or(err, requireAllowance(allowance, s.Store.Now().Time)); err != nil {
 		return err
 	}
 	return in.Write(ctx, s.Store, func(tx *db.Tx, in access.Scope) error {
-		batch := batch{ctx, tx, in, map[string]db.Task{}}
+		batch := &batch{ctx: ctx, tx: tx, in: in, tasks: map[string]db.Task{}}
 		for _, reply := range usage.Replies {
 			if err := batch.addReply(reply); err != nil {
 				return err
@@ -37,6 +39,7 @@ func (s *Service) Record(ctx context.Context, in access.Scope, usage api.Usage) 
 				return err
 			}
 		}
+		tx.AfterCommit(func() { allowance.ReserveN(tx.Now.Time, batch.stored) })
 		s.Hub.Announce(tx, in.Project.ID, live.Costs)
 		if usage.Billing == "" {
 			return nil
@@ -76,9 +79,11 @@ type batch struct {
 	in  access.Scope
 	// tasks are those named so far, by key.
 	tasks map[string]db.Task
+	// stored counts the replies that had something new.
+	stored int
 }
 
-func (b batch) task(key string) (task db.Task, err error) {
+func (b *batch) task(key string) (task db.Task, err error) {
 	task, isKnown := b.tasks[key]
 	if !isKnown {
 		task, err = heldTask(b.ctx, b.tx, b.in, key)
@@ -88,7 +93,7 @@ func (b batch) task(key string) (task db.Task, err error) {
 }
 
 // addReply stores what is new of a reply. Its task, time and model stay as they were first told.
-func (b batch) addReply(reply api.Reply) error {
+func (b *batch) addReply(reply api.Reply) error {
 	task, err := b.task(reply.Task)
 	if err != nil {
 		return err
@@ -111,10 +116,11 @@ func (b batch) addReply(reply api.Reply) error {
 		return nil
 	}
 	entry.Input, entry.Output, entry.CacheRead, entry.CacheWrite = more.Input, more.Output, more.CacheRead, more.CacheWrite
+	b.stored++
 	return b.tx.AddUsage(b.ctx, entry)
 }
 
-func (b batch) addPause(pause api.Pause) error {
+func (b *batch) addPause(pause api.Pause) error {
 	task, err := b.task(pause.Task)
 	if err != nil || task.ID == 0 {
 		return err

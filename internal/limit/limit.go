@@ -1,5 +1,4 @@
-// Package limit counts uses of an allowance in the database, so that the count
-// is exact under concurrency and survives a restart.
+// Package limit keeps people and agents within their allowances.
 package limit
 
 import (
@@ -12,7 +11,8 @@ import (
 	"belay/internal/api"
 )
 
-// Rule allows Uses in any stretch of time as long as Per.
+// Rule allows Uses in any stretch of time as long as Per. It counts in the
+// database, so the count is exact under concurrency and survives a restart.
 type Rule struct {
 	// Name tells the rule's counters from those of other rules.
 	Name string
@@ -32,8 +32,12 @@ func (r Rule) Take(ctx context.Context, tx *db.Tx, key string) error {
 	} else if err != nil {
 		return err
 	}
-	wait := freeAt.Sub(tx.Now.Time)
-	refusal := api.Errorf(api.RateLimited, "%s Try again in %s.", r.Refusal, roughly(wait))
+	return Refusal(r.Refusal, freeAt.Sub(tx.Now.Time))
+}
+
+// Refusal is the RateLimited error for a sentence that says what ran out.
+func Refusal(sentence string, wait time.Duration) error {
+	refusal := api.Errorf(api.RateLimited, "%s Try again in %s.", sentence, roughly(wait))
 	refusal.RetryAfter = wait
 	return refusal
 }
