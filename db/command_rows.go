@@ -2,7 +2,8 @@ package db
 
 import (
 	"context"
-	"encoding/json"
+	"database/sql"
+	"iter"
 	"strings"
 
 	"belay/internal/api"
@@ -27,17 +28,29 @@ func (tx *Tx) AppendCommand(ctx context.Context, row *CommandLog) error {
 	return err
 }
 
-// CommandsWithNews returns the rows of these calls and of all news of them, oldest first.
-func (q *Queries) CommandsWithNews(ctx context.Context, calls []ID) ([]CommandLog, error) {
-	list, err := json.Marshal(calls)
-	if err != nil {
-		return nil, err
+// Calls returns the rows of those of the ids that are calls, in no order.
+func (q *Queries) Calls(ctx context.Context, ids IDs) iter.Seq2[*CommandLog, error] {
+	return scan(ctx, q, (*CommandLog).Columns, "SELECT * FROM command_log WHERE id IN (SELECT value FROM json_each(?)) AND outcome = ''", ids)
+}
+
+// CommandNews is what a row that is news adds to its call.
+type CommandNews struct {
+	CallID     ID
+	Outcome    api.Outcome
+	HappenedAt Time
+	ApprovalID ID
+	ExitCode   sql.NullInt64
+	Reason     string
+}
+
+// NewsOfCalls returns all news of the calls, each call's oldest first.
+func (q *Queries) NewsOfCalls(ctx context.Context, calls IDs) iter.Seq2[*CommandNews, error] {
+	columns := func(n *CommandNews) []any {
+		return []any{&n.CallID, &n.Outcome, &n.HappenedAt, &n.ApprovalID, &n.ExitCode, &n.Reason}
 	}
-	return collect(ctx, q, (*CommandLog).Columns, `
-		SELECT * FROM command_log WHERE id IN (
-			SELECT value FROM json_each(?1) UNION ALL
-			SELECT id FROM command_log WHERE outcome != '' AND call_id IN (SELECT value FROM json_each(?1))
-		) ORDER BY id`, string(list))
+	return scan(ctx, q, columns, `
+		SELECT call_id, outcome, happened_at, approval_id, exit_code, reason FROM command_log
+		WHERE outcome != '' AND call_id IN (SELECT value FROM json_each(?)) ORDER BY call_id, id`, calls)
 }
 
 // KnownEvent is what later events need to know of one that is in the log.
@@ -84,22 +97,4 @@ func (q *Queries) CommandLogHasTriggers(ctx context.Context) (hasAll bool, err e
 	err = q.db.QueryRowContext(ctx, `SELECT count(*) = 3 FROM sqlite_schema WHERE type = 'trigger'
 		AND name IN ('command_log_no_update', 'command_log_no_delete', 'command_log_no_replace')`).Scan(&hasAll)
 	return hasAll, err
-}
-
-// collect runs a query that sqlc cannot express, and scans each row into the fields that columns points at.
-func collect[T any](ctx context.Context, q *Queries, columns func(*T) []any, query string, args ...any) ([]T, error) {
-	rows, err := q.db.QueryContext(ctx, query, args...)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []T
-	for rows.Next() {
-		var item T
-		if err := rows.Scan(columns(&item)...); err != nil {
-			return nil, err
-		}
-		items = append(items, item)
-	}
-	return items, rows.Err()
 }

@@ -55,7 +55,7 @@ func readerPool(path string, size int) *sql.DB {
 // take turns on half the cores, so however many there are, other reads do not wait.
 func (s *Store) Bulk() *Store {
 	bulk := *s
-	bulk.Queries, bulk.readers = New(s.bulk), s.bulk
+	bulk.Queries = New(s.bulk)
 	return &bulk
 }
 

@@ -78,6 +78,15 @@ func (s *Strings) Scan(src any) error {
 	return json.Unmarshal([]byte(text.String), s)
 }
 
+// IDs is passed to a query as a JSON array, for json_each.
+type IDs []ID
+
+// Value implements driver.Valuer.
+func (ids IDs) Value() (driver.Value, error) {
+	text, err := json.Marshal(append([]ID{}, ids...))
+	return string(text), err
+}
+
 // Priority orders the queue: the lowest is taken first.
 type Priority int64
 

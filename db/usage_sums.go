@@ -16,7 +16,7 @@ type UsageSum struct {
 }
 
 // UsageSums adds up a project's usage between two times, each at a whole quarter of an hour.
-func (s *Store) UsageSums(ctx context.Context, project ID, since, until Time) ([]UsageSum, error) {
+func (q *Queries) UsageSums(ctx context.Context, project ID, since, until Time) ([]UsageSum, error) {
 	runs := runsOfSpans(since.UnixMilli(), until.UnixMilli(), usageSpans)
 	if len(runs) == 0 {
 		return nil, nil
@@ -25,24 +25,14 @@ func (s *Store) UsageSums(ctx context.Context, project ID, since, until Time) ([
 	for _, run := range runs {
 		args = append(args, run.millis, run.since, run.until)
 	}
-	rows, err := s.readers.QueryContext(ctx, `
+	columns := func(s *UsageSum) []any {
+		return []any{&s.AgentID, &s.Model, &s.Type, &s.Input, &s.Output, &s.CacheRead, &s.CacheWrite}
+	}
+	return collect(ctx, q, columns, `
 		WITH runs (span, since, until) AS (VALUES `+strings.Repeat(", (?, ?, ?)", len(runs))[2:]+`)
 		SELECT agent_id, model, type, sum(input), sum(output), sum(cache_read), sum(cache_write)
 		FROM runs CROSS JOIN usage_sums ON project_id = ? AND millis = span AND starts_at >= since AND starts_at < until
 		GROUP BY agent_id, model, type HAVING sum(input + output + cache_read + cache_write) > 0`, append(args, project)...)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var sums []UsageSum
-	for rows.Next() {
-		var sum UsageSum
-		if err := rows.Scan(&sum.AgentID, &sum.Model, &sum.Type, &sum.Input, &sum.Output, &sum.CacheRead, &sum.CacheWrite); err != nil {
-			return nil, err
-		}
-		sums = append(sums, sum)
-	}
-	return sums, rows.Err()
 }
 
 // spanRun is neighbouring spans of one length.
@@ -65,8 +55,9 @@ func runsOfSpans(since, until int64, lengths []int64) []spanRun {
 // CostliestTasks returns the tasks that spent the most live tokens between two
 // times, the most first, with only their ids, numbers and titles. Only a task
 // that reaches beyond those times is added up anew.
-func (s *Store) CostliestTasks(ctx context.Context, project ID, since, until Time, most int) ([]Task, error) {
-	rows, err := s.readers.QueryContext(ctx, `
+func (q *Queries) CostliestTasks(ctx context.Context, project ID, since, until Time, most int) ([]Task, error) {
+	columns := func(task *Task) []any { return []any{&task.ID, &task.Number, &task.Title} }
+	return collect(ctx, q, columns, `
 		SELECT tasks.id, number, title FROM (
 			SELECT task_id, iif(first_at >= ?2 AND last_at < ?3, live, (
 				SELECT sum(input + output) FROM usage_entries
@@ -74,17 +65,4 @@ func (s *Store) CostliestTasks(ctx context.Context, project ID, since, until Tim
 			)) AS spent
 			FROM usage_of_tasks WHERE project_id = ?1 AND last_at >= ?2 AND first_at < ?3 ORDER BY spent DESC LIMIT ?4
 		) JOIN tasks ON tasks.id = task_id WHERE spent > 0 ORDER BY spent DESC, number`, project, since, until, most)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var tasks []Task
-	for rows.Next() {
-		var task Task
-		if err := rows.Scan(&task.ID, &task.Number, &task.Title); err != nil {
-			return nil, err
-		}
-		tasks = append(tasks, task)
-	}
-	return tasks, rows.Err()
 }

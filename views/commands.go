@@ -141,7 +141,7 @@ func outcomeTone(outcome api.Outcome) tone {
 	return neutral
 }
 
-func outcomeWords(news db.CommandLog) string {
+func outcomeWords(news db.CommandNews) string {
 	if news.Outcome == api.Failed && news.ExitCode.Valid {
 		return fmt.Sprintf("Failed (%d)", news.ExitCode.Int64)
 	}

@@ -13,27 +13,27 @@ import (
 type Call struct {
 	db.CommandLog
 	// News is oldest first.
-	News []db.CommandLog
+	News []db.CommandNews
 }
 
 // Decision is how a held call was decided; it is empty until then.
-func (c Call) Decision() db.CommandLog {
+func (c Call) Decision() db.CommandNews {
 	return c.latest(api.Approved, api.Declined, api.Expired, api.Unanswered)
 }
 
 // Ending is how the call ran; it is empty until that is known.
-func (c Call) Ending() db.CommandLog { return c.latest(api.Background, api.Succeeded, api.Failed) }
+func (c Call) Ending() db.CommandNews { return c.latest(api.Background, api.Succeeded, api.Failed) }
 
 // Latest is the outcome that stands now.
 func (c Call) Latest() api.Outcome { return cmp.Or(c.Ending().Outcome, c.Decision().Outcome) }
 
-func (c Call) latest(outcomes ...api.Outcome) db.CommandLog {
+func (c Call) latest(outcomes ...api.Outcome) db.CommandNews {
 	for _, news := range slices.Backward(c.News) {
 		if slices.Contains(outcomes, news.Outcome) {
 			return news
 		}
 	}
-	return db.CommandLog{}
+	return db.CommandNews{}
 }
 
 // Approval is the request that decided the call, or zero.

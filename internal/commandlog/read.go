@@ -104,24 +104,24 @@ func (s *Service) Get(ctx context.Context, in access.Scope, id db.ID) (Call, err
 }
 
 // calls returns a Call for each id, empty if that is no call.
-func (s *Service) calls(ctx context.Context, ids []db.ID) ([]Call, error) {
-	rows, err := s.Store.CommandsWithNews(ctx, ids)
-	if err != nil {
-		return nil, err
-	}
+func (s *Service) calls(ctx context.Context, ids db.IDs) ([]Call, error) {
 	calls := make([]Call, len(ids))
 	byID := make(map[db.ID]*Call, len(ids))
 	for i, id := range ids {
 		byID[id] = &calls[i]
 	}
-	for _, row := range rows {
-		switch call := byID[row.CallID]; {
-		case call == nil:
-		case row.Outcome == "":
-			call.CommandLog = row
-		default:
-			call.News = append(call.News, row)
+	for row, err := range s.Store.Calls(ctx, ids) {
+		if err != nil {
+			return nil, err
 		}
+		byID[row.ID].CommandLog = *row
+	}
+	for news, err := range s.Store.NewsOfCalls(ctx, ids) {
+		if err != nil {
+			return nil, err
+		}
+		call := byID[news.CallID]
+		call.News = append(call.News, *news)
 	}
 	return calls, nil
 }
