@@ -23,7 +23,7 @@ func (s *Server) contactRoutes(r routes) {
 	r.site.Post(settings+"/:contact/switch", s.signedIn(s.switchContact))
 	r.site.Post(settings+"/:contact/test", s.signedIn(s.testContact))
 	r.site.Post(settings+"/:contact/remove", s.signedIn(s.removeContact))
-	r.project.Post("/slack", s.inProject(s.setSlackChannel))
+	r.project.Post("/slack/remove", s.inProject(s.removeSlackChannel))
 	r.site.Get(notify.UnsubscribePath+":token", s.unsubscribePage)
 	r.site.Post(notify.UnsubscribePath+":token", s.unsubscribe)
 }

@@ -91,7 +91,7 @@ var rights = []right{
 	{owner, "POST /account/notifications/{device}/switch", "to=off"},
 	{owner, "POST /account/notifications/{device}/test", ""},
 	{owner, "POST /account/notifications/{device}/remove", ""},
-	{leads, "POST /p/acme/shop/slack", "channel="},
+	{leads, "POST /p/acme/shop/slack/remove", ""},
 
 	{staff, "GET /o/acme", ""},
 	{staff, "GET /o/acme/people", ""},

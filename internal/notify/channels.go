@@ -2,29 +2,27 @@ package notify
 
 import (
 	"context"
-	"regexp"
+	"slices"
 	"strings"
 
 	"belay/db"
 	"belay/internal/access"
-	"belay/internal/api"
 	"belay/internal/feed"
+	"belay/internal/live"
 	"belay/internal/notice"
-	"belay/internal/words"
 )
-
-var (
-	channelID   = regexp.MustCompile(`^[CG][A-Z0-9]*[0-9][A-Z0-9]*$`)
-	channelName = regexp.MustCompile(`^[\p{L}\p{M}\p{N}_.-]+$`)
-)
-
-const maxChannelName = 80
 
 // ProjectChannel is a project that a person leads, with its Slack channel if it has one.
 type ProjectChannel struct {
 	In access.Scope
 	db.Contact
 }
+
+// Command is what to type in a Slack channel to make it the project's.
+func (c ProjectChannel) Command() string { return "/belay channel " + handle(c.In) }
+
+// handle names a project in a chat: acme/shop.
+func handle(in access.Scope) string { return in.OrgSlug + "/" + strings.ToLower(in.Project.Prefix) }
 
 // ProjectChannels returns one for each of the projects that the person leads.
 func (s *Service) ProjectChannels(ctx context.Context, projects []access.Scope) (channels []ProjectChannel, err error) {
@@ -41,20 +39,28 @@ func (s *Service) ProjectChannels(ctx context.Context, projects []access.Scope) 
 	return channels, nil
 }
 
-// SetChannel names a project's Slack channel and sends a test there. An empty name removes it.
-func (s *Service) SetChannel(ctx context.Context, in access.Scope, typed string) error {
-	return in.Write(ctx, s.Store, func(tx *db.Tx, in access.Scope) error {
-		if err := in.RequireLead("name the project's Slack channel"); err != nil {
-			return err
-		}
-		name, err := cleanChannel(typed)
+// SetChannel gives the Slack channel that the speaker is writing in to the
+// project with that handle, and sends a test there. All organisations share one
+// workspace, so a channel is never taken by name: writing in it is the proof
+// that the person belongs there.
+func (s *Service) SetChannel(ctx context.Context, speaker Speaker, project string, channel Chat) error {
+	return s.Store.Write(ctx, func(tx *db.Tx) error {
+		projects, err := access.Projects(ctx, tx.Queries, speaker.Actor)
 		if err != nil {
 			return err
 		}
-		if name == "" {
-			return removeChannel(ctx, tx, in)
+		i := slices.IndexFunc(projects, func(in access.Scope) bool { return strings.EqualFold(handle(in), project) })
+		if i < 0 {
+			return access.ErrNoProject
 		}
-		if err := tx.PutContact(ctx, db.PutContactParams{ProjectID: in.Project.ID, Channel: string(notice.SlackChannel), Address: name}); err != nil {
+		in := projects[i]
+		if err := in.RequireLead("set the project's Slack channel"); err != nil {
+			return err
+		}
+		label := Excerpt(channel.Label, maxPhrase)
+		if err := tx.PutContact(ctx, db.PutContactParams{
+			ProjectID: in.Project.ID, Channel: string(notice.SlackChannel), Address: channel.Address, Label: label,
+		}); err != nil {
 			return err
 		}
 		contact, err := tx.ContactOfProject(ctx, in.Project.ID)
@@ -64,32 +70,26 @@ func (s *Service) SetChannel(ctx context.Context, in access.Scope, typed string)
 		if err := s.test(ctx, tx, in.Actor, contact); err != nil {
 			return err
 		}
-		return feed.ProjectActivity(ctx, tx, in, "set the Slack channel to "+name)
+		s.Hub.Announce(tx, in.User, live.Contacts)
+		return feed.ProjectActivity(ctx, tx, in, "set the Slack channel to "+label)
 	})
 }
 
-func removeChannel(ctx context.Context, tx *db.Tx, in access.Scope) error {
-	contact, err := tx.ContactOfProject(ctx, in.Project.ID)
-	if db.IsMissing(err) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	if err := tx.DeleteContact(ctx, contact.ID); err != nil {
-		return err
-	}
-	return feed.ProjectActivity(ctx, tx, in, "removed the Slack channel "+contact.Address)
-}
-
-// cleanChannel returns a channel's id as it is, or its name after a #.
-func cleanChannel(typed string) (string, error) {
-	typed = strings.TrimSpace(typed)
-	name := strings.ToLower(strings.TrimPrefix(typed, "#"))
-	switch {
-	case typed == "" || (channelID.MatchString(typed) && len(typed) >= 9 && len(typed) <= 20):
-		return typed, nil
-	case channelName.MatchString(name) && words.Length(name) <= maxChannelName:
-		return "#" + name, nil
-	}
-	return "", api.Invalidf("channel", "A Slack channel is a name like #shop-agents, or an id like C0123456789.")
+// RemoveChannel leaves the project with no Slack channel.
+func (s *Service) RemoveChannel(ctx context.Context, in access.Scope) error {
+	return in.Write(ctx, s.Store, func(tx *db.Tx, in access.Scope) error {
+		if err := in.RequireLead("remove the project's Slack channel"); err != nil {
+			return err
+		}
+		contact, err := tx.ContactOfProject(ctx, in.Project.ID)
+		if db.IsMissing(err) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		if err := tx.DeleteContact(ctx, contact.ID); err != nil {
+			return err
+		}
+		return feed.ProjectActivity(ctx, tx, in, "removed the Slack channel "+contact.Label)
+	})
 }

@@ -79,7 +79,7 @@ func (s *Service) spendCode(channel outbox.Channel, typed string) (user, session
 	return 0, 0
 }
 
-// Chat is a person's own conversation with Belay in a chat app.
+// Chat is a conversation in a chat app: a person's own with Belay, or a Slack channel.
 type Chat struct {
 	Channel outbox.Channel
 	Address string

@@ -9,14 +9,27 @@ import (
 
 	"belay/internal/access"
 	"belay/internal/api"
+	"belay/internal/apptest"
 	"belay/internal/notice"
 	"belay/internal/notify/notifytest"
 )
 
+const (
+	shopChannel   = "CSHOP"
+	directMessage = "D1"
+)
+
+func (w *world) linkSlack(person *apptest.Browser, user string) {
+	w.t.Helper()
+	w.wantIn(w.slack.Command(user, directMessage, "link "+code(person, notice.Slack)), "Linked.")
+}
+
 func startWithChannel(t *testing.T) *world {
 	t.Helper()
 	w := start(t)
-	w.Owner.Post(w.Project.Path("slack"), "channel", " Shop-Agents ").Shows("A test is on its way")
+	w.linkSlack(w.Owner, "U1")
+	w.Owner.Post(w.contact(notice.Slack)+"/switch", "to", "off").Shows("/belay channel acme/shop")
+	w.wantIn(w.slack.Command("U1", shopChannel, " Channel  Acme/SHOP "), "now follows")
 	w.wantIn(w.channel(), "This is a test from Belay")
 	return w
 }
@@ -25,7 +38,7 @@ func startWithChannel(t *testing.T) *world {
 func (w *world) channel() string {
 	w.t.Helper()
 	w.flush()
-	return strings.Join(w.slack.Messages("#shop-agents"), "\n")
+	return strings.Join(w.slack.Messages(shopChannel), "\n")
 }
 
 func TestAChannelFollowsATask(t *testing.T) {
@@ -47,7 +60,7 @@ func TestAChannelShowsAnApprovalsStatusAndNeverItsCommand(t *testing.T) {
 	w.must(w.Approvals.Decline(t.Context(), w.Project, id, "Never git reset."))
 	w.wantIn(w.channel(), "Declined by Owner")
 	w.wantNotIn(w.channel(), "Pending", "git reset", "/home/owner")
-	wantCount(t, w.slack.Messages("#shop-agents"), 2)
+	wantCount(t, w.slack.Messages(shopChannel), 2)
 }
 
 func TestABurstInAChannelIsOneMessageAndItsOutcomesFollow(t *testing.T) {
@@ -62,23 +75,40 @@ func TestABurstInAChannelIsOneMessageAndItsOutcomesFollow(t *testing.T) {
 	w.wantIn(w.channel(), "more: "+w.URL)
 	w.allow(second)
 	w.flush()
-	w.wantIn(wantCount(t, w.slack.Messages("#shop-agents"), 4)[3], "Allowed by Owner", "/approvals/2")
+	w.wantIn(wantCount(t, w.slack.Messages(shopChannel), 4)[3], "Allowed by Owner", "/approvals/2")
 }
 
-func TestOnlyLeadsNameAChannel(t *testing.T) {
+func TestOnlyALeadWhoIsInAChannelGivesItToAProject(t *testing.T) {
 	w := startWithChannel(t)
-	path := w.Project.Path("slack")
+	rival := w.NewBrowser()
+	rival.Get(w.Setup("rival@example.com", "Rival", "Secret").SignInURL)
+	w.linkSlack(rival, "URIVAL")
 	developer := w.Join("developer@example.com", access.Member, "developer")
-	developer.Post(path, "channel", "mine").Is(http.StatusForbidden)
-	developer.Get(settings).Lacks("#shop-agents")
-	w.Owner.Post(path, "channel", "@someone", "from", settings).Is(http.StatusUnprocessableEntity).Shows("a name like")
-	w.Owner.Post(path, "channel", "").Shows("The project has no Slack channel.")
+	w.linkSlack(developer, "UDEVELOPER")
+
+	rival.Post("/p/rival/secret/slack", "channel", shopChannel).Is(http.StatusNotFound)
+	for _, c := range []struct{ user, channel, words, reply string }{
+		{"URIVAL", directMessage, "channel rival/secret", "in the channel that is to follow"},
+		{"URIVAL", "COTHER", "channel acme/shop", "no such project"},
+		{"UDEVELOPER", "COTHER", "channel acme/shop", "Only the project's managers"},
+		{"USTRANGER", "COTHER", "channel acme/shop", "First link your Belay account"},
+		{"U1", "COTHER", "channel", "ORGANISATION/PROJECT"},
+	} {
+		w.wantIn(w.slack.Command(c.user, c.channel, c.words), c.reply)
+	}
+	w.flush()
+	wantCount(t, w.slack.Messages(shopChannel), 1)
+	wantCount(t, append(w.slack.Messages("COTHER"), w.slack.Messages(directMessage)...), 0)
+	developer.Get(settings).Lacks("#cshop")
+	w.Owner.Get(settings).Shows("#cshop")
+}
+
+func TestARemovedChannelHearsNoMore(t *testing.T) {
+	w := startWithChannel(t)
+	w.Owner.Post(w.Project.Path("slack", "remove")).Shows("The project has no Slack channel.")
 	w.hold("git reset --hard")
 	w.wantNotIn(w.channel(), "asks to")
-
-	w.Owner.Post(path, "channel", "C0123456789").OK()
-	w.flush()
-	wantCount(t, w.slack.Messages("C0123456789"), 1)
+	w.Owner.Get("/o/acme/activity").Shows("set the Slack channel to #cshop", "removed the Slack channel #cshop")
 }
 
 func TestSlacksWaitsAndRefusalsAreHonoured(t *testing.T) {
@@ -104,10 +134,10 @@ func TestSlacksWaitsAndRefusalsAreHonoured(t *testing.T) {
 
 func TestALinkedPersonGetsDirectMessages(t *testing.T) {
 	w := start(t)
-	w.wantIn(w.slack.Command("U1", "help"), "/belay link CODE")
-	w.wantIn(w.slack.Command("U1", "link AAAAAAAAAAAA"), "wrong or has expired")
+	w.wantIn(w.slack.Command("U1", directMessage, "help"), "/belay link CODE")
+	w.wantIn(w.slack.Command("U1", directMessage, "link AAAAAAAAAAAA"), "wrong or has expired")
 	w.slack.Disconnect()
-	w.wantIn(w.slack.Command("U1", "Link  "+code(w.Owner, notice.Slack)), "Linked.")
+	w.wantIn(w.slack.Command("U1", directMessage, "Link  "+code(w.Owner, notice.Slack)), "Linked.")
 	w.Owner.Get(settings).Shows("@u1")
 
 	id := w.hold("echo <@U2> > notes")

@@ -21,7 +21,7 @@ const (
 
 // SlackMessage is one of the app's messages as it stands now.
 type SlackMessage struct {
-	// Channel is as the app named it: a channel's name, or a person's id.
+	// Channel is as the app named it: a channel's id, or a person's.
 	Channel string
 	Text    string
 }
@@ -120,11 +120,13 @@ func (f *Slack) send(envelope object) {
 	}
 }
 
-// Command types /belay and the words, and returns the reply, which must be private.
-func (f *Slack) Command(user, words string) string {
+// Command types /belay and the words in a channel, and returns the reply, which
+// must be private. The names of the person and the channel are their ids in lower case.
+func (f *Slack) Command(user, channel, words string) string {
 	f.t.Helper()
 	f.send(object{"type": "slash_commands", "envelope_id": words, "accepts_response_payload": true, "payload": object{
 		"team_id": "T1", "user_id": user, "user_name": strings.ToLower(user), "command": "/belay", "text": words, "is_enterprise_install": "false",
+		"channel_id": channel, "channel_name": strings.ToLower(channel),
 	}})
 	var ack struct {
 		Envelope string `json:"envelope_id"`

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"log"
+	"strings"
 	"time"
 
 	"github.com/slack-go/slack"
@@ -16,16 +17,37 @@ import (
 // retryAfter is the wait after Slack has refused the app's token.
 const retryAfter = 5 * time.Minute
 
-// Command handles the words after /belay, and returns a reply that only their writer sees.
-type Command func(ctx context.Context, chat notify.Chat, words string) string
+// Command is one use of /belay.
+type Command struct {
+	// Writer is the person's own chat with Belay.
+	Writer notify.Chat
+	// Channel is where they typed. It has no address if that is a direct message.
+	Channel notify.Chat
+	// Words follow /belay.
+	Words string
+}
+
+func readCommand(sent slack.SlashCommand) Command {
+	command := Command{
+		Writer: notify.Chat{Channel: notice.Slack, Address: sent.TeamID + "/" + sent.UserID, Label: "@" + sent.UserName},
+		Words:  sent.Text,
+	}
+	if !strings.HasPrefix(sent.ChannelID, "D") {
+		command.Channel = notify.Chat{Channel: notice.SlackChannel, Address: sent.ChannelID, Label: "#" + sent.ChannelName}
+	}
+	return command
+}
+
+// Handler carries a command out, and returns a reply that only its writer sees.
+type Handler func(ctx context.Context, command Command) string
 
 // Listen holds a Socket Mode connection until ctx ends. The library reconnects by itself.
-func (a *App) Listen(ctx context.Context, command Command) {
+func (a *App) Listen(ctx context.Context, handle Handler) {
 	socket := socketmode.New(a.api, socketmode.OptionLog(log.New(io.Discard, "", 0)))
 	ended := make(chan error)
 	for {
 		go func() { ended <- socket.RunContext(ctx) }()
-		a.report(ctx, a.serve(ctx, socket, ended, command))
+		a.report(ctx, a.serve(ctx, socket, ended, handle))
 		select {
 		case <-time.After(retryAfter):
 		case <-ctx.Done():
@@ -34,7 +56,7 @@ func (a *App) Listen(ctx context.Context, command Command) {
 	}
 }
 
-func (a *App) serve(ctx context.Context, socket *socketmode.Client, ended <-chan error, command Command) error {
+func (a *App) serve(ctx context.Context, socket *socketmode.Client, ended <-chan error, handle Handler) error {
 	for {
 		select {
 		case err := <-ended:
@@ -46,8 +68,7 @@ func (a *App) serve(ctx context.Context, socket *socketmode.Client, ended <-chan
 			case *slack.ConnectionErrorEvent:
 				a.report(ctx, data.ErrorObj)
 			case slack.SlashCommand:
-				chat := notify.Chat{Channel: notice.Slack, Address: data.TeamID + "/" + data.UserID, Label: "@" + data.UserName}
-				reply := slack.WebhookMessage{ResponseType: slack.ResponseTypeEphemeral, Text: escape(command(ctx, chat, data.Text))}
+				reply := slack.WebhookMessage{ResponseType: slack.ResponseTypeEphemeral, Text: escape(handle(ctx, readCommand(data)))}
 				// This fails only at shutdown, and Slack then tells the writer so.
 				_ = socket.AckCtx(ctx, event.Request.EnvelopeID, reply)
 			default:
