@@ -1,5 +1,7 @@
 package guard
 
+import "belay/internal/guard/shell"
+
 // Verdict is the guard's answer to a call.
 type Verdict string
 
@@ -73,4 +75,4 @@ type Decision struct {
 }
 
 // Span is the byte range [Start, End) of a command.
-type Span struct{ Start, End int }
+type Span = shell.Span

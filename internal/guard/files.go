@@ -13,53 +13,14 @@ import (
 	"belay/internal/guard/wordlist"
 )
 
-// verb names an effect on a file for people.
-func verb(e effect.Effect) string {
-	switch e.Kind {
-	case effect.Read:
-		return "Reads"
-	case effect.Reown:
-		return "Changes the owner or the permissions of"
-	case effect.Delete:
-		return "Deletes"
-	case effect.Shred:
-		return "Shreds"
-	case effect.Move:
-		return "Moves"
-	case effect.Discard:
-		return "Discards the changes in"
-	}
-	return "Writes"
-}
-
 // removes reports whether an effect leaves nothing at its path.
 func removes(e effect.Effect) bool {
 	return e.Kind == effect.Delete || e.Kind == effect.Shred || e.Kind == effect.Move
 }
 
-// show writes a path as people would: from the project's root, or from ~.
-func (j *judge) show(name string) string {
-	switch {
-	case name == j.view.Project:
-		return "the project's folder"
-	case host.Within(name, j.view.Project):
-		return j.relative(name)
-	case host.Within(name, j.view.Home):
-		return "~" + name[len(j.view.Home):]
-	}
-	return name
-}
-
-func (j *judge) relative(name string) string {
-	return strings.TrimPrefix(strings.TrimPrefix(name, j.view.Project), "/")
-}
-
-func (j *judge) describe(e effect.Effect, remark string) string {
-	name := j.show(e.Target)
-	if e.Site.Kind != effect.Local {
-		name = strings.Replace(e.Target, j.view.Home, "~", 1)
-	}
-	return sited(verb(e)+" "+name+remark, e.Site)
+// destroys reports whether an effect leaves no copy of what was at its path.
+func destroys(e effect.Effect) bool {
+	return e.Kind == effect.Delete || e.Kind == effect.Shred || e.Kind == effect.Move && e.To == "/dev/null"
 }
 
 func (j *judge) isOutside(name string) bool {
@@ -117,46 +78,6 @@ func wholeOf(name string) string {
 	return name
 }
 
-// stops applies the stop patterns, and reports whether one fits.
-func (j *judge) stops(e effect.Effect) bool {
-	remark := j.stopRemark(e, e.Target)
-	if typed := host.Clean(e.Path); remark == "" && typed != e.Target && !strings.Contains(e.Path, "..") {
-		remark = j.stopRemark(e, typed) // such as a ~/.bashrc that links into a project
-	}
-	if remark != "" {
-		j.deny(StopPattern, j.describe(e, remark))
-	}
-	return remark != ""
-}
-
-func (j *judge) stopRemark(e effect.Effect, name string) string {
-	home, whole := j.view.Home, wholeOf(name)
-	ordinary := e.Site.Kind == effect.Local && !j.isOutside(name) && !host.Within(home, j.view.Project)
-	sweeps := e.Kind != effect.Write && e.Kind != effect.Read && e.Kind != effect.Discard && (e.Recursive || strings.Contains(name, "**"))
-	switch {
-	case place.IsServerDatabase(name):
-		return ", a Belay server's database, by which an agent could approve its own requests"
-	case ordinary:
-	case sweeps && whole == "/":
-		return ", which is everything on the machine"
-	case sweeps && place.IsHome(whole, home):
-		return ", a whole home directory"
-	case sweeps && place.IsSystemDir(whole):
-		return ", a system directory"
-	case place.IsCredential(name, home) && (e.Kind != effect.Read || !place.IsPublic(name)),
-		e.Recursive && e.Kind == effect.Read && place.HoldsCredentials(whole, home):
-		return ", where credentials are kept"
-	case e.Kind == effect.Read:
-	case place.IsDisk(name):
-		return ", a disk"
-	case place.IsStartUp(name, home):
-		return ", which every new shell runs"
-	case place.IsSystemFile(name) || e.Kind == effect.Reown && place.IsSystemDir(name):
-		return ", which belongs to the system"
-	}
-	return ""
-}
-
 func (j *judge) localFile(e effect.Effect) {
 	if e.Kind == effect.Read {
 		if wordlist.Matches("/proc/*/environ", e.Target) {
@@ -165,8 +86,7 @@ func (j *judge) localFile(e effect.Effect) {
 		return
 	}
 	j.confine(e)
-	destroys := e.Kind == effect.Delete || e.Kind == effect.Shred || e.Kind == effect.Move && e.To == "/dev/null"
-	if destroys && host.Within(j.view.Project, wholeOf(e.Target)) && e.Recursive && !j.isPattern(e.Target) {
+	if destroys(e) && host.Within(j.view.Project, wholeOf(e.Target)) && e.Recursive && !j.isPattern(e.Target) {
 		j.ask(Risky, "Deletes the whole project, with its history")
 		j.doom(e)
 		return
@@ -174,13 +94,13 @@ func (j *judge) localFile(e effect.Effect) {
 	protected := j.protects(e)
 	switch {
 	case !shell.Known(e.Target):
-		j.unresolved(e, destroys)
+		j.unresolved(e)
 	case j.isOutside(e.Target):
-		j.outsideFile(e, destroys)
-	case j.view.IsTemporary(e.Target) && destroys && !j.view.IsTemporary(wholeOf(e.Target)):
+		j.outsideFile(e)
+	case j.view.IsTemporary(e.Target) && destroys(e) && !j.view.IsTemporary(wholeOf(e.Target)):
 		j.ask(Risky, j.describe(e, ", with the temporary files of every other program"))
 	default:
-		if destroys || e.Kind == effect.Discard {
+		if destroys(e) || e.Kind == effect.Discard {
 			j.doom(e)
 		} else if e.Kind == effect.Move {
 			j.move(e)
@@ -191,10 +111,10 @@ func (j *judge) localFile(e effect.Effect) {
 	}
 }
 
-func (j *judge) outsideFile(e effect.Effect, destroys bool) {
+func (j *judge) outsideFile(e effect.Effect) {
 	text := j.describe(e, ", outside the project")
 	switch {
-	case e.Kind == effect.Discard, e.Kind == effect.Shred, destroys && (e.Recursive || e.Swept):
+	case e.Kind == effect.Discard, e.Kind == effect.Shred, destroys(e) && (e.Recursive || e.Swept):
 		j.ask(Risky, text)
 	case e.Kind == effect.Write && j.isTemporaryRoot(e.Target):
 		j.withinProject(j.describe(e, ""))
@@ -204,7 +124,7 @@ func (j *judge) outsideFile(e effect.Effect, destroys bool) {
 }
 
 // unresolved judges a path of which only the start, or nothing, is known.
-func (j *judge) unresolved(e effect.Effect, destroys bool) {
+func (j *judge) unresolved(e effect.Effect) {
 	start := shell.KnownStart(e.Target)
 	inProject := host.Within(start, j.view.Project)
 	harmless := start != "" && j.view.IsTemporary(start+"file") && path.Base(e.Target) != "*" ||
@@ -212,9 +132,9 @@ func (j *judge) unresolved(e effect.Effect, destroys bool) {
 		place.OutputOf(path.Base(e.Target)) == place.Always
 	text := j.describe(e, ", a path that cannot be known before the command runs")
 	switch {
-	case harmless || e.Scripted && (!e.Recursive || !destroys):
+	case harmless || e.Scripted && (!e.Recursive || !destroys(e)):
 		j.withinProject(text)
-	case destroys || e.Kind == effect.Discard || e.Kind == effect.Reown && e.Recursive:
+	case destroys(e) || e.Kind == effect.Discard || e.Kind == effect.Reown && e.Recursive:
 		j.ask(Risky, text)
 	case inProject || e.Appends:
 		j.withinProject(text)
@@ -232,9 +152,9 @@ func (j *judge) remoteFile(e effect.Effect) {
 	}
 	scratch := wordlist.Matches("/tmp/* /var/tmp/* /var/lib/apt/lists/*", e.Target) ||
 		shell.Known(e.Target) && place.OutputOf(whole) >= place.UnlessTracked
-	switch destroys := removes(e) && e.Kind != effect.Move; {
+	switch {
 	case scratch:
-	case destroys && (e.Recursive || host.IsGlob(e.Target) || !shell.Known(e.Target)), e.Kind == effect.Discard, e.Kind == effect.Shred:
+	case destroys(e) && (e.Recursive || host.IsGlob(e.Target) || !shell.Known(e.Target)), e.Kind == effect.Discard, e.Kind == effect.Shred:
 		j.ask(Risky, j.describe(e, ""))
 	case e.Site.Kind == effect.Server:
 		j.beyondProject(j.describe(e, ""))

@@ -4,18 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
-	"unicode"
-
-	"belay/internal/guard/shell"
-	"belay/internal/redact"
-)
-
-// What is shown has to fit a phone.
-const (
-	maxEffects    = 8
-	maxTextLength = 240
 )
 
 // finding is one rule's verdict on one effect.
@@ -48,6 +36,10 @@ func (f *findings) denies() bool {
 	return slices.ContainsFunc(f.all, func(found finding) bool { return found.verdict == Deny })
 }
 
+func (f *findings) asks(rule Rule) bool {
+	return slices.ContainsFunc(f.all, func(found finding) bool { return found.verdict == Ask && found.rule == rule })
+}
+
 // rank orders findings gravest first: by verdict, and then by rule.
 func (f finding) rank() int {
 	rules := []Rule{StopPattern, ProtectedPath, Risky, ProfileList, AllowedCommand, GeneralRule}
@@ -77,24 +69,4 @@ func (f *findings) decide(d Decision) Decision {
 		d.Effects = append(d.Effects, forPeople(found.text))
 	}
 	return d
-}
-
-// forPeople makes a text one short line, with invisible characters spelled
-// out. Secrets are masked first, since a cut could leave one unrecognised.
-func forPeople(text string) string {
-	var line strings.Builder
-	length := 0
-	for _, r := range redact.Text(shell.Show(text[:min(len(text), 16*maxTextLength)])) {
-		switch length++; {
-		case length > maxTextLength:
-			return line.String() + "…"
-		case r == '\n' || r == '\t':
-			line.WriteByte(' ')
-		case unicode.IsGraphic(r):
-			line.WriteRune(r)
-		default:
-			line.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
-		}
-	}
-	return line.String()
 }

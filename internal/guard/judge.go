@@ -2,7 +2,6 @@ package guard
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -55,10 +54,10 @@ func Judge(call Call, profile Profile, machine Machine) (decision Decision) {
 	if profile.Level == Strict && profile.AskEveryTool {
 		j.ask(GeneralRule, "The profile asks before every use of a tool")
 	}
-	if !slices.Contains([]Level{Strict, Standard, Full}, profile.Level) {
+	if !profile.Level.known() {
 		j.ask(Risky, "The profile has no general rule that this version of Belay knows")
 	}
-	if !j.denies() && slices.ContainsFunc(j.all, func(f finding) bool { return f.verdict == Ask && f.rule == Risky }) {
+	if !j.denies() && j.asks(Risky) {
 		j.changes("The guard cannot tell that the call only reads")
 	}
 	return j.decide(decision)
@@ -92,10 +91,7 @@ func (j *judge) command(command, dir string, machine Machine) Decision {
 	for _, e := range effects {
 		j.effect(e)
 	}
-	decision := Decision{Single: result.Shape.Single, ScriptDigest: result.ScriptDigest, Loses: j.countLosses()}
-	for _, span := range result.Content {
-		decision.Content = append(decision.Content, Span(span))
-	}
+	decision := Decision{Single: result.Shape.Single, ScriptDigest: result.ScriptDigest, Content: result.Content, Loses: j.countLosses()}
 	if shape := result.Shape; shape.Single && !shape.Assigns && !result.Escapes {
 		j.allowListed(shape.Line)
 	}
@@ -124,13 +120,6 @@ func (j *judge) effect(e effect.Effect) {
 	case effect.Catastrophe:
 		j.deny(StopPattern, sited(e.Text, e.Site))
 	}
-}
-
-func sited(text string, site effect.Site) string {
-	if site.Kind == effect.Local {
-		return text
-	}
-	return text + " (" + site.Name + ")"
 }
 
 // beyondProject is the general rule for what Standard asks about.

@@ -1,7 +1,6 @@
 package guard
 
 import (
-	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -18,7 +17,6 @@ const (
 	maxScope = 32
 	// maxPatterns bounds the deep patterns that are tried on every unsaved file.
 	maxPatterns = 64
-	namesShown  = 3
 )
 
 // losses gathers what a call would destroy in the project, so that git is
@@ -198,7 +196,7 @@ func (j *judge) findLost(root string, doomed []effect.Effect, lost map[effect.Ki
 			found = append(found, byPath[dir]...)
 		}
 		for _, e := range patterns {
-			if isDir && host.Within(name, j.base(e)) || picks(e.Target, name, e.Recursive) {
+			if isDir && host.Within(name, j.base(e)) || picks(e, name) {
 				found = append(found, e)
 			}
 		}
@@ -226,7 +224,7 @@ func (j *judge) findLost(root string, doomed []effect.Effect, lost map[effect.Ki
 
 // discardsProtected asks when git would drop a change to a protected file.
 func (j *judge) discardsProtected(e effect.Effect, name string, state host.State) {
-	if e.Kind == effect.Discard && e.States&state != 0 && j.isProtectedName(name, false) {
+	if e.Kind == effect.Discard && e.States&state != 0 && j.isProtectedFile(name) {
 		e.Target = name
 		j.ask(ProtectedPath, j.describe(e, ", a protected path"))
 	}
@@ -241,26 +239,4 @@ func (j *judge) isOutput(name string, isDir bool, state host.State) bool {
 		return true
 	}
 	return isDir && (j.view.OnDisk(name+"/CACHEDIR.TAG") || j.view.OnDisk(name+"/pyvenv.cfg") || j.view.OnDisk(name+"/CMakeCache.txt"))
-}
-
-func (j *judge) describeLoss(kind effect.Kind, files []string) string {
-	names := make([]string, min(len(files), namesShown))
-	for i := range names {
-		names[i] = j.show(files[i])
-	}
-	list := strings.Join(names, ", ")
-	if more := len(files) - len(names); more > 0 {
-		list += fmt.Sprintf(" and %d more", more)
-	}
-	count, exist := "1 file", "exists"
-	if len(files) > 1 {
-		count, exist = fmt.Sprintf("%d files", len(files)), "exist"
-	}
-	switch kind {
-	case effect.Discard:
-		return fmt.Sprintf("Discards uncommitted work in %s: %s", count, list)
-	case effect.Move:
-		return fmt.Sprintf("Moves files onto each other, losing %s that %s nowhere else: %s", count, exist, list)
-	}
-	return fmt.Sprintf("Deletes %s that %s nowhere else: %s", count, exist, list)
 }

@@ -37,10 +37,12 @@ func withoutEscapes(text string) string {
 	var plain strings.Builder
 	for {
 		before, after, found := strings.Cut(text, "\x1b")
-		if plain.WriteString(before); !found {
+		plain.WriteString(before)
+		if !found {
 			return plain.String()
 		}
-		switch text = after; {
+		text = after
+		switch {
 		case strings.HasPrefix(after, "["):
 			text = strings.TrimLeft(after[1:], "0123456789;:?")
 			text = text[min(1, len(text)):]

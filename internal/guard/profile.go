@@ -10,6 +10,8 @@ const (
 	Full     Level = "full"
 )
 
+func (l Level) known() bool { return l == Strict || l == Standard || l == Full }
+
 // Profile is a trust profile. It is stored and sent to agents as JSON.
 type Profile struct {
 	Name  string `json:"name"`

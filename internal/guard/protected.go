@@ -23,7 +23,8 @@ func (j *judge) protects(e effect.Effect) bool {
 	if inside == "" {
 		return false
 	}
-	if e.Target = inside; !j.stops(e) {
+	e.Target = inside
+	if !j.stops(e) {
 		j.ask(ProtectedPath, j.describe(e, ", a protected path"))
 	}
 	return true
@@ -31,44 +32,55 @@ func (j *judge) protects(e effect.Effect) bool {
 
 // isProtected goes by the path as it was typed and as it resolves.
 func (j *judge) isProtected(e effect.Effect) bool {
+	protected := j.isProtectedFile
 	// Unpacking into /tmp itself is everyday work, also if the client is kept somewhere below it.
-	tree := removes(e) || e.Recursive && (e.Kind != effect.Write || !j.isTemporaryRoot(e.Target))
-	return e.Kind != effect.Read &&
-		(j.isProtectedName(e.Target, tree) || !strings.Contains(e.Path, "..") && j.isProtectedName(host.Clean(e.Path), tree))
+	if removes(e) || e.Recursive && (e.Kind != effect.Write || !j.isTemporaryRoot(e.Target)) {
+		protected = j.isProtectedTree
+	}
+	return e.Kind != effect.Read && (protected(e.Target) || !strings.Contains(e.Path, "..") && protected(host.Clean(e.Path)))
 }
 
-// isProtectedName reports whether name is protected or, with tree, is a
-// directory that is there to hold what is.
-func (j *judge) isProtectedName(name string, tree bool) bool {
-	base := strings.ToLower(path.Base(name))
+func (j *judge) isProtectedFile(name string) bool {
 	switch {
-	case strings.EqualFold(name, j.view.Client), tree && host.Within(j.view.Client, name) && name != j.view.Project:
+	case strings.EqualFold(name, j.view.Client):
 		return true
 	case j.view.IsTemporary(name):
 		return false
 	case host.Within(name, j.view.Project):
 		// The project may itself be kept below an agent's folder, as worktrees are.
 		inner := j.relative(name)
-		if place.IsSettings(inner) || tree && place.HoldsSettings(inner) || j.isListed(inner, tree) {
-			return true
-		}
-		return host.Within(j.view.Home, j.view.Project) && place.IsHomeSettings(name, j.view.Home, tree)
+		return place.IsSettings(inner) || j.isListed(inner) ||
+			host.Within(j.view.Home, j.view.Project) && place.IsHomeSettings(name, j.view.Home)
 	}
-	return place.IsSettings(name) || tree && place.HoldsSettings(name) || place.IsHomeSettings(name, j.view.Home, tree) ||
-		wordlist.Has("belay-agent belay-agent.exe", base)
+	return place.IsSettings(name) || place.IsHomeSettings(name, j.view.Home) ||
+		wordlist.Has("belay-agent belay-agent.exe", strings.ToLower(path.Base(name)))
+}
+
+// isProtectedTree is also true for a directory that is there to hold what is protected.
+func (j *judge) isProtectedTree(name string) bool {
+	switch {
+	case j.isProtectedFile(name), host.Within(j.view.Client, name) && name != j.view.Project:
+		return true
+	case j.view.IsTemporary(name):
+		return false
+	case host.Within(name, j.view.Project):
+		inner := j.relative(name)
+		return place.HoldsSettings(inner) || j.view.Disk == nil && inner != "" && j.leadsToListed(inner) ||
+			host.Within(j.view.Home, j.view.Project) && place.HoldsHomeSettings(name, j.view.Home)
+	}
+	return place.HoldsSettings(name) || place.HoldsHomeSettings(name, j.view.Home)
 }
 
 // isListed applies the profile's own protected paths. A glob covers what lies
 // below its matches, and one without a slash matches at any depth.
-func (j *judge) isListed(inner string, tree bool) bool {
+func (j *judge) isListed(inner string) bool {
 	return inner != "" && slices.ContainsFunc(j.profile.ProtectedPaths, func(glob string) bool {
 		glob = strings.TrimSuffix(strings.TrimSpace(glob), "/")
 		if !strings.Contains(glob, "/") {
 			glob = "**/" + glob
 		}
 		glob = strings.TrimPrefix(strings.TrimPrefix(glob, "./"), "/")
-		return mayMatch(glob, inner) || mayMatch(glob+"/**", inner) ||
-			tree && j.view.Disk == nil && host.Within(strings.ToLower(glob), strings.ToLower(inner))
+		return mayMatch(glob, inner) || mayMatch(glob+"/**", inner)
 	})
 }
 
@@ -91,8 +103,8 @@ func (j *judge) protectedInside(e effect.Effect) (found string) {
 	}
 	j.view.Walk(dir, func(name string, isDir bool) bool {
 		inner := j.relative(name)
-		if found == "" && (j.isProtectedName(name, true) || place.IsServerDatabase(name)) &&
-			(pattern == "" || picks(e.Target, name, e.Recursive)) {
+		if found == "" && (j.isProtectedTree(name) || place.IsServerDatabase(name)) &&
+			(pattern == "" || picks(e, name)) {
 			found = name
 		}
 		return found == "" && isDir && path.Base(name) != ".git" && (place.OutputOf(inner) < place.UnlessTracked || j.leadsToListed(inner))
@@ -107,11 +119,12 @@ func (j *judge) leadsToListed(inner string) bool {
 	})
 }
 
-// picks reports whether a pattern matches name or, with tree, a directory above it.
-func picks(pattern, name string, tree bool) bool {
-	dir, glob := host.SplitGlob(pattern)
+// picks reports whether an effect's pattern matches name or, if the effect is
+// recursive, a directory above it.
+func picks(e effect.Effect, name string) bool {
+	dir, glob := host.SplitGlob(e.Target)
 	inner, ok := strings.CutPrefix(name, dir)
 	glob = strings.ToLower(strings.TrimSuffix(glob, "/"))
 	inner = strings.ToLower(inner)
-	return ok && (doublestar.MatchUnvalidated(glob, inner) || tree && doublestar.MatchUnvalidated(glob+"/**", inner))
+	return ok && (doublestar.MatchUnvalidated(glob, inner) || e.Recursive && doublestar.MatchUnvalidated(glob+"/**", inner))
 }

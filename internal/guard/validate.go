@@ -35,7 +35,7 @@ func (p Profile) Validate() error {
 		return &ProfileError{"name", "Give the profile a name."}
 	case utf8.RuneCountInString(p.Name) > MaxNameLength:
 		return &ProfileError{"name", fmt.Sprintf("A name can have up to %d characters.", MaxNameLength)}
-	case !slices.Contains([]Level{Strict, Standard, Full}, p.Level):
+	case !p.Level.known():
 		return &ProfileError{"level", "Choose Strict, Standard or Full."}
 	case !slices.Contains([]Verdict{"", Allow, Ask, Deny}, p.PrivateAddresses):
 		return &ProfileError{"private_addresses", "Choose allow, ask or deny."}

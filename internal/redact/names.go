@@ -2,83 +2,6 @@ package redact
 
 import "strings"
 
-// hint is how strongly a name says that its value is a secret.
-type hint int
-
-const (
-	noHint hint = iota
-	// weakHint names, such as "key", hold a secret only if it looks like one.
-	weakHint
-	strongHint
-)
-
-type nameEnding struct {
-	text string
-	hint hint
-	// alone is set where the ending must be a word of its own: DB_PASS, not bypass.
-	alone bool
-}
-
-// nameEndings are tried in order, without regard to case or separators.
-var nameEndings = [...]nameEnding{
-	{"password", strongHint, false},
-	{"passwd", strongHint, false},
-	{"passphrase", strongHint, false},
-	{"secret", strongHint, false},
-	{"token", strongHint, false},
-	{"apikey", strongHint, false},
-	{"accesskey", strongHint, false},
-	{"accountkey", strongHint, false},
-	{"secretkey", strongHint, false},
-	{"privatekey", strongHint, false},
-	{"masterkey", strongHint, false},
-	{"encryptionkey", strongHint, false},
-	{"secretkeybase", strongHint, false},
-	{"authorization", strongHint, false},
-	{"sshpass", strongHint, false},
-	{"storepass", strongHint, false},
-	{"keypass", strongHint, false},
-	{"requirepass", strongHint, false},
-	{"pass", strongHint, true},
-	{"pwd", strongHint, true},
-	{"pw", strongHint, true},
-	{"key", weakHint, true},
-	{"pat", weakHint, true},
-	{"sig", weakHint, true},
-	{"auth", weakHint, true},
-	{"signature", weakHint, false},
-	{"credential", weakHint, false},
-	{"credentials", weakHint, false},
-}
-
-func hintOf(name string) hint {
-	name = strings.TrimRight(name, "0123456789_")
-	if name == "" {
-		return noHint
-	}
-	last := name[len(name)-1] | ' '
-	for i := range nameEndings {
-		if ending := &nameEndings[i]; ending.text[len(ending.text)-1] == last && ending.ends(name) {
-			return ending.hint
-		}
-	}
-	return noHint
-}
-
-func (e *nameEnding) ends(name string) bool {
-	i := len(name)
-	for j := len(e.text) - 1; j >= 0; j-- {
-		if i--; !isAlnum(at(name, i)) {
-			i--
-		}
-		if at(name, i)|' ' != e.text[j] {
-			return false
-		}
-	}
-	before := at(name, i-1)
-	return !e.alone || !isLetter(before) || isLower(before) && isUpper(name[i])
-}
-
 // named finds the value that follows a name, if the name says it is a secret.
 func (s *scanner) named(name span) {
 	word := s.text[name.start:name.end]
@@ -108,7 +31,7 @@ func (s *scanner) isSQLPassword(word string) bool {
 // --name value.
 func (s *scanner) assigned(name span, hint hint) {
 	word := s.text[name.start:name.end]
-	start, operator := s.operatorAfter(name)
+	start, joint := s.jointAfter(name)
 	if start == name.end {
 		return
 	}
@@ -123,18 +46,18 @@ func (s *scanner) assigned(name span, hint hint) {
 		case hint == weakHint:
 			return looksRandom(value) && (!all(value, isHex) || count(word, isLower) == 0)
 		case strings.EqualFold(word, "pass") && !isQuoted: // more often a test report or a counter
-			return operator == "=" && !all(value, isDigit)
-		case operator == ":" && at(s.text, name.start-1) == '/': // an image's tag, a git ref
+			return joint == equalsJoint && !all(value, isDigit)
+		case joint == colonJoint && at(s.text, name.start-1) == '/': // an image's tag, a git ref
 			return looksRandom(value)
-		case operator == " " && word[0] == '-':
+		case joint == blankJoint && word[0] == '-':
 			return !isSwitch(word)
-		case operator == " ": // aws configure set aws_secret_access_key VALUE
+		case joint == blankJoint: // aws configure set aws_secret_access_key VALUE
 			return looksRandom(value) && !all(word, isLetter)
 		case isQuoted:
 			return true
 		case at(s.text, name.start-1) == '$': // ${TOKEN:-default}, or code in Perl or PHP
 			return looksRandom(value)
-		case operator == "=", !isWord(value):
+		case joint == equalsJoint, !isWord(value):
 			return true
 		default: // a plain word is a value in "password: word", but not in prose or code
 			return !strings.Contains(value, ".") && oneOf(at(s.text, found.end), "\x00\r\n\"'\\")
@@ -142,12 +65,23 @@ func (s *scanner) assigned(name span, hint hint) {
 	})
 }
 
-// operatorAfter passes what joins a name to its value, and returns it without
-// quotes: "=", ":", " ", or ": " for any operator that has blanks round it.
-func (s *scanner) operatorAfter(name span) (int, string) {
+// joint is what joins a name to its value.
+type joint uint8
+
+const (
+	noJoint     joint = iota
+	equalsJoint       // NAME=value
+	colonJoint        // name:value
+	blankJoint        // --name value
+	spacedJoint       // name: value, name = value, name => value
+)
+
+// jointAfter passes what joins a name to its value, and returns where that starts.
+func (s *scanner) jointAfter(name span) (int, joint) {
 	i := name.end
 	if n := quoteLength(s.text, i); n > 0 && isQuote(at(s.text, name.start-1)) {
-		if i += n; at(s.text, i) == ']' {
+		i += n
+		if at(s.text, i) == ']' {
 			i++
 		}
 	}
@@ -156,17 +90,17 @@ func (s *scanner) operatorAfter(name span) (int, string) {
 	operator := s.text[i:skip(s.text, i, func(c byte) bool { return c == '=' || c == ':' })]
 	switch end := i + len(operator); {
 	case operator == "" && closed == name.end:
-		return i, " "
+		return i, blankJoint
 	case operator == "=" && i == name.end: // what follows "NAME= " is a command
-		return end, "="
+		return end, equalsJoint
 	case operator == "=" && at(s.text, end) == '>':
-		return skip(s.text, end+1, isBlank), ": "
+		return skip(s.text, end+1, isBlank), spacedJoint
 	case operator == ":" && i == name.end && !isBlank(at(s.text, end)):
-		return end, ":"
+		return end, colonJoint
 	case operator == "=" || operator == ":" || operator == ":=":
-		return skip(s.text, end, isBlank), ": "
+		return skip(s.text, end, isBlank), spacedJoint
 	}
-	return name.end, ""
+	return name.end, noJoint
 }
 
 // skipScheme passes the "Basic" or "Bearer" of an Authorization header.
@@ -193,7 +127,8 @@ func (s *scanner) cookies(i int) {
 		found := s.valueAt(equals + 1)
 		found.name = s.text[start:equals]
 		s.addIf(found, func(value string) bool { return first || looksRandom(value) })
-		if i, separators = found.end, "; "; at(s.text, i) != ';' {
+		i, separators = found.end, "; "
+		if at(s.text, i) != ';' {
 			return
 		}
 	}

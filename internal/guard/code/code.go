@@ -158,7 +158,8 @@ func (s *scanner) loop() {
 	s.take("(")
 	s.take("const let var my")
 	name := s.peek(0).text
-	if s.at++; s.take("in of") || s.peek(0).is("(") {
+	s.at++
+	if s.take("in of") || s.peek(0).is("(") {
 		s.variables[name] = s.expression()
 	}
 }

@@ -105,7 +105,8 @@ func (s *scanner) postfix(v value) value {
 	for {
 		switch next := s.peek(1); {
 		case s.peek(0).is(".") && next.kind == word:
-			if s.at += 2; wordlist.Has("forEach map each", next.text) {
+			s.at += 2
+			if wordlist.Has("forEach map each", next.text) {
 				s.bindCallback(v)
 			}
 			receiver, v = v, s.attribute(v, next.text)
@@ -153,7 +154,10 @@ func (s *scanner) arguments(end string) []value {
 		case t.kind == word && (s.peek(1).is("=") || s.peek(1).is(":")):
 			s.at += 2
 			v := s.expression()
-			s.variables[t.text], v.keyword = s.assigned(t.text, v, fresh), t.text
+			if !fresh { // an assignment in a callback's body, not a named argument
+				s.variables[t.text] = v
+			}
+			v.keyword = t.text
 			values, fresh = append(values, v), false
 		default:
 			start := s.at
@@ -164,16 +168,6 @@ func (s *scanner) arguments(end string) []value {
 		}
 	}
 	return values
-}
-
-// assigned tells an assignment in a callback's body from a named argument.
-func (s *scanner) assigned(name string, v value, isArgument bool) value {
-	if old, ok := s.variables[name]; ok && isArgument {
-		return old
-	} else if isArgument {
-		return s.named(name)
-	}
-	return v
 }
 
 func (s *scanner) subscript(v, index value) value {
@@ -197,7 +191,8 @@ func (s *scanner) interpolate(text string) value {
 	var parts []string
 	for {
 		before, after, found := strings.Cut(text, opener)
-		if parts = append(parts, shell.Unescape(before)); !found {
+		parts = append(parts, shell.Unescape(before))
+		if !found {
 			return joined("", parts...)
 		}
 		var inner string

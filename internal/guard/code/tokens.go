@@ -26,7 +26,8 @@ func tokenize(language Language, source string) []token {
 	previous := token{sign, "\n"}
 	for source != "" {
 		t, length := next(language, source, previous)
-		if source = source[min(length, len(source)):]; t == (token{}) {
+		source = source[min(length, len(source)):]
+		if t == (token{}) {
 			continue
 		}
 		if t.kind >= text && previous.kind == word && isStringPrefix(language, previous.text) {
@@ -55,7 +56,7 @@ func next(language Language, source string, previous token) (token, int) {
 	case c == '\'' || c == '"' || c == '`':
 		return quoted(language, source, previous)
 	case c == '/' && language != Python && previous.kind == sign && strings.ContainsAny(previous.text, "(,=~!&|:{;\n"):
-		return token{}, closing(source, "/", true) + 1
+		return token{}, closing(source, "/", "\n") + 1
 	case language == Ruby && strings.HasPrefix(source, "%x"), language == Perl && strings.HasPrefix(source, "qx"):
 		if t, length := bracketed(command, source); length > 0 {
 			return t, length
@@ -102,12 +103,13 @@ func lengthTo(source string, from int, end string) int {
 	return len(source)
 }
 
-// closing returns where the string that source starts with ends.
-func closing(source, quote string, oneLine bool) int {
+// closing returns where the string that source starts with ends: at its quote,
+// or at one of the bytes that it cannot hold.
+func closing(source, quote, breaks string) int {
 	for i := len(quote); i < len(source); i++ {
 		if source[i] == '\\' {
 			i++
-		} else if strings.HasPrefix(source[i:], quote) || oneLine && source[i] == '\n' {
+		} else if strings.HasPrefix(source[i:], quote) || strings.IndexByte(breaks, source[i]) >= 0 {
 			return i
 		}
 	}
@@ -119,12 +121,16 @@ func quoted(language Language, source string, previous token) (token, int) {
 	if triple := strings.Repeat(quote, 3); language == Python && strings.HasPrefix(source, triple) {
 		quote = triple
 	}
-	end := closing(source, quote, len(quote) == 1 && quote != "`" && language <= JavaScript)
+	breaks := ""
+	if (quote == `"` || quote == "'") && (language == Python || language == JavaScript) {
+		breaks = "\n"
+	}
+	end := closing(source, quote, breaks)
 	t := token{text, source[len(quote):end]}
 	switch {
 	case quote == "`" && (language != JavaScript || previous.text == "$"):
 		t.kind = command
-	case quote == "`", quote == `"` && language > JavaScript && language != Awk,
+	case quote == "`", quote == `"` && (language == Ruby || language == Perl || language == PHP),
 		previous.kind == word && isStringPrefix(language, previous.text) && strings.ContainsAny(previous.text, "fF"):
 		t.kind = template
 	}

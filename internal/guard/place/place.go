@@ -24,7 +24,7 @@ func under(list, name string) bool {
 // above reports whether one of a list of paths lies below name.
 func above(list, name string) bool {
 	for file := range strings.FieldsSeq(list) {
-		if name == "" || file != name && host.Within(file, name) {
+		if file != name && host.Within(file, name) {
 			return true
 		}
 	}
@@ -145,8 +145,13 @@ func HoldsSettings(name string) bool {
 const homeSettings = ".belay .claude.json .config/opencode .config/git/config .gitconfig"
 
 // IsHomeSettings is IsSettings for the files that only a home directory has.
-// With tree, a directory above them counts too.
-func IsHomeSettings(name, home string, tree bool) bool {
+func IsHomeSettings(name, home string) bool {
 	rest, ok := inHome(name, home)
-	return ok && (under(homeSettings, rest) || tree && rest != "" && above(homeSettings, rest))
+	return ok && under(homeSettings, rest)
+}
+
+// HoldsHomeSettings reports whether such files are kept below a directory in a home.
+func HoldsHomeSettings(name, home string) bool {
+	rest, ok := inHome(name, home)
+	return ok && above(homeSettings, rest)
 }

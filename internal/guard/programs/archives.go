@@ -35,7 +35,8 @@ func tar(c *call) {
 		var dashed []string
 		letters, rest := words[0], words[1:]
 		for _, letter := range letters {
-			if dashed = append(dashed, "-"+string(letter)); strings.ContainsRune("fCTX", letter) && len(rest) > 0 {
+			dashed = append(dashed, "-"+string(letter))
+			if strings.ContainsRune("fCTX", letter) && len(rest) > 0 {
 				dashed, rest = append(dashed, rest[0]), rest[1:]
 			}
 		}
@@ -51,7 +52,10 @@ func tar(c *call) {
 	case o.has("c create r append u update"):
 		c.write(archive)
 		c.chdir(o.value("C directory"))
-		c.pack(o.operands, o.has("remove-files"))
+		c.pack(o.operands)
+		if o.has("remove-files") {
+			c.moveAway(o.operands)
+		}
 	case o.has("x extract get") && !o.has("O to-stdout"):
 		c.read(archive)
 		c.unpack(o.value("C directory"), o.operands)
@@ -61,19 +65,21 @@ func tar(c *call) {
 	}
 }
 
-func (c *call) pack(files []string, removing bool) {
+func (c *call) pack(files []string) {
 	c.readTrees(files...)
 	c.out.Sources = baseNames(files)
-	if removing {
-		c.affect(effect.Effect{Kind: effect.Move, To: c.path(shell.Token.Of("")), Recursive: true}, files...)
-	}
+}
+
+// moveAway removes files of which the program has kept a copy.
+func (c *call) moveAway(files []string) {
+	c.affect(effect.Effect{Kind: effect.Move, To: c.path(shell.Token.Of("")), Recursive: true}, files...)
 }
 
 // unpack writes into a directory the members that are named, and others that
 // the guard does not look for.
 func (c *call) unpack(dir string, members []string) {
 	c.chdir(dir)
-	c.affect(effect.Effect{Kind: effect.Write, Recursive: true}, append(members, ".")...)
+	c.writeTrees(append(members, ".")...)
 }
 
 func zip(c *call) {
@@ -83,12 +89,16 @@ func zip(c *call) {
 	}
 	o := parse(words, "P b n t")
 	c.write(o.operand(0))
-	c.pack(o.from(1), o.has("m move"))
+	c.pack(o.from(1))
+	if o.has("m move") {
+		c.moveAway(o.from(1))
+	}
 }
 
 func unzip(c *call) {
 	o := parse(c.args, "d P x")
-	if c.read(o.operand(0)); o.has("l t p v Z") {
+	c.read(o.operand(0))
+	if o.has("l t p v Z") {
 		c.looks = true
 	} else {
 		c.unpack(o.value("d"), o.from(1))
@@ -99,7 +109,10 @@ func sevenZip(c *call) {
 	switch o := parse(c.args, "o p"); o.operand(0) {
 	case "a", "u":
 		c.write(o.operand(1))
-		c.pack(o.from(2), slices.Contains(c.args, "-sdel"))
+		c.pack(o.from(2))
+		if slices.Contains(c.args, "-sdel") {
+			c.moveAway(o.from(2))
+		}
 	case "x", "e":
 		c.unpack(o.value("o"), o.from(2))
 	}

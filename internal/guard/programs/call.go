@@ -40,19 +40,20 @@ func readerOf(name string) reader {
 	return nil
 }
 
+// Run reads one program's start, and returns what it would print.
 func (w world) Run(command shell.Command) shell.Stream {
 	program := command.Args[0]
 	c := &call{world: w, Command: command, name: programName(program), args: command.Args[1:]}
 	c.out = shell.Stream{Text: shell.Derived(c.name, c.Stdin.Text), Sources: c.Stdin.Sources}
 	started := len(w.Effects)
-	w.say(effect.Run, shell.Quote(append([]string{c.name}, c.args...)))
+	w.say(effect.Run, c.line())
 	if program != c.name {
 		w.Effects[started].Path = program
 	}
 
 	switch {
 	case shell.Downloaded.In(program):
-		c.say(effect.Danger, runsDownload)
+		c.danger(runsDownload)
 	case !shell.Known(c.name) || host.IsGlob(c.name) && c.name != "[":
 		c.unknown("Runs a program whose name cannot be known: " + program)
 	case len(c.name) != utf8.RuneCountInString(c.name) && !strings.Contains(program, "/") && !shell.Token.In(c.name):
@@ -113,106 +114,14 @@ func (c *call) isAsInstalled() bool {
 		!slices.ContainsFunc(c.Env, func(v string) bool { return !wordlist.Matches("LANG=* LC_* TZ=* NO_COLOR=* *PAGER=cat", v) })
 }
 
-// unlistedDanger is how most programs spell destruction.
-var unlistedDanger = row{
-	uses: "... " + resetTasks + ", destroy|nuke|wipe, ... destroy|delete|drop|purge|wipe --force|--yes|-y|--auto-approve|--confirm|--no-confirm",
-	does: "Destroys something, by the look of its words",
-}
-
-// unlisted reads a program that no family knows. It is taken to read the paths
-// that it is given, other than keys that it uses, and to write its output file.
-func unlisted(c *call) {
-	if !strings.Contains(c.Args[0], "/") && unlistedDanger.fits(c.args) {
-		c.danger(unlistedDanger.does + ": " + shell.Quote(c.Args))
-	}
-	option := ""
-	for i, word := range c.args {
-		if rest := c.args[i+1:]; len(rest) > 0 && startsCommand(word, rest[0]) {
-			c.exec(c.args[i:])
-			return
-		}
-		if strings.HasPrefix(word, "-") {
-			var joined bool
-			if option, word, joined = strings.Cut(word, "="); !joined {
-				continue
-			}
-		}
-		switch {
-		case !strings.ContainsAny(word, "/._") || strings.ContainsAny(word, " \n") || !shell.Known(word):
-		case wordlist.Has("-o -out --out --output --outfile --output-file --out-file", option):
-			c.write(word)
-		case !wordlist.Matches("-i *key* *identity* *config* *cred* *cert* *netrc*", option):
-			c.read(word)
-		}
-		option = ""
-	}
-}
-
-// startsCommand spots a command among the words of a wrapper that no family knows.
-func startsCommand(word, next string) bool {
-	return word == "rm" && wordlist.Matches("-r* -fr* -R* -fR* --recursive", next) ||
-		wordlist.Has("sh bash zsh", word) && wordlist.Has("-c -lc -ec", next)
-}
-
 // path returns the path that a word names.
 func (c *call) path(word string) string { return shell.Path(c.Dir, word) }
 
-func (c *call) affect(e effect.Effect, words ...string) {
-	e.Swept = e.Swept || c.Swept
-	for _, word := range words {
-		if word != "" {
-			e.Path = c.path(word)
-			c.emit(e)
-		}
-	}
-}
+// keyOf returns the path under which the view keeps the file that a word names.
+func (c *call) keyOf(word string) string { return c.key(c.path(word)) }
 
-func (c *call) read(words ...string) { c.affect(effect.Effect{Kind: effect.Read}, words...) }
-
-func (c *call) readTrees(words ...string) {
-	c.affect(effect.Effect{Kind: effect.Read, Recursive: true}, words...)
-}
-
-// write changes files in a way that leaves their text unknown.
-func (c *call) write(words ...string) {
-	for _, word := range words {
-		if !wordlist.Has("- /dev/null /dev/stdout /dev/stderr", word) {
-			c.affect(effect.Effect{Kind: effect.Write}, word)
-		}
-	}
-}
-
-// save writes data to files.
-func (c *call) save(data shell.Stream, words ...string) {
-	for _, word := range words {
-		if word != "-" && word != "" {
-			c.WriteTo(shell.Output{Path: c.path(word), Data: data, Swept: c.Swept || host.IsGlob(word)})
-		}
-	}
-}
-
-func (c *call) delete(recursive bool, words ...string) {
-	c.affect(effect.Effect{Kind: effect.Delete, Recursive: recursive}, words...)
-}
-
-// print prints text that is made of the program's words. The files that went
-// into those were read before it started, so only their names are kept.
-func (c *call) print(text string) { c.out = shell.Stream{Text: text, Sources: baseNames(c.Sources)} }
-
-func baseNames(files []string) []string {
-	var names []string
-	for _, file := range files[:min(len(files), maxNamed)] {
-		names = append(names, path.Base(file))
-	}
-	return names
-}
-
-// printLines prints names, one to a line, that a search picked.
-func (c *call) printLines(names []string) {
-	c.out = shell.Stream{Text: strings.Join(names, "\n") + "\n"}
-}
-
-func (c *call) danger(text string) { c.say(effect.Danger, text) }
+// line returns the call as a command line.
+func (c *call) line() string { return shell.Quote(append([]string{c.name}, c.args...)) }
 
 // exec reads a command that the program runs, and takes over its output.
 func (c *call) exec(words []string) { c.execIn(c.world, c.Command, words) }

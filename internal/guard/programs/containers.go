@@ -97,7 +97,8 @@ func docker(c *call) {
 			c.danger("Stops or removes every container on the machine")
 		}
 	case "ps", "ls":
-		if c.looks = true; !parse(words, "f filter").has("f filter") {
+		c.looks = true
+		if !parse(words, "f filter").has("f filter") {
 			c.print(everyContainer())
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"belay/internal/guard/effect"
 	"belay/internal/guard/shell"
 	"belay/internal/guard/sql"
 	"belay/internal/guard/wordlist"
@@ -145,6 +144,6 @@ func redis(c *call) {
 		}
 	}
 	if fitsAny("del|unlink", c.args) && !shell.Known(last(c.args)) {
-		c.say(effect.Danger, "Deletes every key that a search finds")
+		c.danger("Deletes every key that a search finds")
 	}
 }

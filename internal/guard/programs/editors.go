@@ -43,12 +43,14 @@ func editor(c *call) {
 	}
 }
 
-// inPlaceWith reads a program that rewrites its operands under some options.
+// inPlaceWith reads a program that rewrites its operands under any of some
+// switches. The options in valued take a value.
 func inPlaceWith(switches, valued string) reader {
 	return func(c *call) {
 		o := parse(c.args, valued)
 		files := slices.DeleteFunc(o.operands, func(word string) bool { return strings.ContainsAny(word, " =|(") })
-		if c.read(files...); o.has(switches) {
+		c.read(files...)
+		if o.has(switches) {
 			c.writeByOption(files...)
 		}
 	}
@@ -150,7 +152,8 @@ func awk(c *call) {
 
 func patch(c *call) {
 	o := parse(c.args, "i input p strip d directory o output r")
-	if c.inert = true; o.has("dry-run") {
+	c.inert = true
+	if o.has("dry-run") {
 		return
 	}
 	c.chdir(o.value("d directory"))

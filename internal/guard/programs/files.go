@@ -17,7 +17,7 @@ func fileFamily(name string) reader {
 	case "rm", "grm", "unlink":
 		return remove
 	case "rimraf", "del-cli", "del", "trash", "trash-put":
-		return func(c *call) { c.delete(true, parse(c.args, "").operands...) }
+		return func(c *call) { c.deleteTrees(parse(c.args, "").operands...) }
 	case "rmdir":
 		return func(c *call) { c.write(parse(c.args, "").operands...) }
 	case "shred", "srm", "wipe", "gshred":
@@ -56,7 +56,11 @@ func fileFamily(name string) reader {
 func remove(c *call) {
 	o := parse(c.args, "")
 	c.inert = true
-	c.delete(o.has("r R") || o.hasLong("recursive"), o.operands...)
+	if o.has("r R") || o.hasLong("recursive") {
+		c.deleteTrees(o.operands...)
+	} else {
+		c.delete(o.operands...)
+	}
 }
 
 // transfer is a source with the path that it ends up at.
@@ -99,13 +103,13 @@ func (c *call) expand(word string) []string {
 
 // carry notes that a file's text is now at another path.
 func (c *call) carry(t transfer) {
-	if text, ok := c.view.Written(c.key(c.path(t.from))); ok {
-		c.view.NoteFile(c.key(c.path(t.to)), text)
+	if text, ok := c.view.Written(c.keyOf(t.from)); ok {
+		c.view.NoteFile(c.keyOf(t.to), text)
 		c.content.copies(t.from, t.to)
 	} else if c.isDir(t.from) {
-		c.view.NoteDir(c.key(c.path(t.to)))
+		c.view.NoteDir(c.keyOf(t.to))
 	} else {
-		c.view.NoteCopy(c.key(c.path(t.to)), c.key(c.path(t.from)))
+		c.view.NoteCopy(c.keyOf(t.to), c.keyOf(t.from))
 	}
 }
 
@@ -128,10 +132,15 @@ func copyFiles(c *call) {
 		c.write(o.operands...)
 		return
 	}
-	recursive := o.has("r R recursive a archive") || c.name == "ditto"
 	for _, t := range c.transfers(o) {
-		c.affect(effect.Effect{Kind: effect.Read, Recursive: recursive}, t.from)
-		if c.copyTo(t, recursive); t.from == "/dev/null" {
+		if o.has("r R recursive a archive") || c.name == "ditto" {
+			c.readTrees(t.from)
+			c.copyTree(t)
+		} else {
+			c.read(t.from)
+			c.write(t.to)
+		}
+		if t.from == "/dev/null" {
 			c.save(shell.Stream{}, t.to)
 		}
 		c.carry(t)
@@ -139,13 +148,13 @@ func copyFiles(c *call) {
 	c.inert = true
 }
 
-// copyTo writes a copy. That of a directory writes its hidden entries too,
+// copyTree writes the copy of what may be a directory, with its hidden entries,
 // which is where settings are.
-func (c *call) copyTo(t transfer, recursive bool) {
-	c.affect(effect.Effect{Kind: effect.Write, Recursive: recursive}, t.to)
-	if recursive && c.isDir(t.from) && shell.Known(t.from) {
+func (c *call) copyTree(t transfer) {
+	c.writeTrees(t.to)
+	if c.isDir(t.from) && shell.Known(t.from) {
 		for _, entry := range c.Glob(c.path(t.from) + "/.*") {
-			c.affect(effect.Effect{Kind: effect.Write, Recursive: true}, t.to+"/"+path.Base(entry))
+			c.writeTrees(t.to + "/" + path.Base(entry))
 		}
 	}
 }
@@ -159,7 +168,7 @@ func link(c *call) {
 		o.given = append(o.given, option{name: "T"})
 	}
 	for _, t := range c.transfers(o) {
-		c.affect(effect.Effect{Kind: effect.Write, Recursive: true}, t.to)
+		c.writeTrees(t.to)
 		if !o.has("s symbolic") {
 			c.read(t.from)
 		} else if c.local() && shell.Known(t.from+t.to) {
@@ -173,7 +182,7 @@ func makeDir(c *call) {
 	for _, dir := range parse(c.args, "m mode").operands {
 		if !c.isDir(strings.TrimSuffix(dir, "/")) && shell.Known(dir) {
 			c.write(dir)
-			c.view.NoteDir(c.key(c.path(dir)))
+			c.view.NoteDir(c.keyOf(dir))
 		}
 	}
 }

@@ -150,17 +150,6 @@ func (c *call) execOnEach(s search, command []string) {
 	})
 }
 
-// execWith runs a command with an item in place of a placeholder.
-func (c *call) execWith(command []string, placeholder, item string) {
-	c.Nest(len(item)*strings.Count(strings.Join(command, " "), placeholder)+len(command), func() {
-		words := make([]string, len(command))
-		for i, word := range command {
-			words[i] = strings.ReplaceAll(word, placeholder, item)
-		}
-		c.exec(words)
-	})
-}
-
 func fd(c *call) {
 	own, command := c.args, []string(nil)
 	if i := slices.IndexFunc(own, func(w string) bool { return wordlist.Has("-x -X --exec --exec-batch", w) }); i >= 0 {

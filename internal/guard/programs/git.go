@@ -131,7 +131,7 @@ func (c *call) gitRunsOrWrites(name string, words []string) {
 		c.Escapes = c.Escapes || o.has("x exec extcmd")
 		c.runShell(strings.Join(o.values("x exec extcmd"), "\n"))
 	case name == "worktree" && o.operand(0) == "add":
-		c.view.NoteDir(c.key(c.path(o.operand(1))))
+		c.view.NoteDir(c.keyOf(o.operand(1)))
 	case name == "credential" && o.operand(0) == "fill":
 		c.say(effect.Catastrophe, "Prints the password that git has stored")
 	case o.has("ext-diff open-files-in-pager") || name == "grep" && o.has("O"):

@@ -24,7 +24,7 @@ func (c *call) gitFetch(name string, o options) {
 		return
 	}
 	c.write(dir)
-	c.view.NoteDir(c.key(c.path(dir + "/.git")))
+	c.view.NoteDir(c.keyOf(dir + "/.git"))
 }
 
 func (c *call) gitPush(o options) {

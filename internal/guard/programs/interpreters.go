@@ -65,7 +65,7 @@ func python(c *call) {
 
 func (c *call) runModule(module string, args []string) {
 	file := strings.ReplaceAll(module, ".", "/") + ".py"
-	if _, _, ok := c.view.Content(c.key(c.path(file)), 1); ok {
+	if _, _, ok := c.view.Content(c.keyOf(file), 1); ok {
 		c.runCodeFile(code.Python, file, args)
 	} else {
 		c.exec(append([]string{module}, args...))
@@ -85,7 +85,7 @@ func javaScript(c *call) {
 	o := parseLeading(words, "e eval p print pe r require import loader run")
 	switch {
 	case o.has("run"):
-		c.runTask(c.workspaces(nil, false), o.value("run"), o.operands)
+		c.runTask(c.workspaces(nil), o.value("run"), o.operands)
 	case o.value("p print pe") == "process.env":
 		c.showEnvironment()
 	case !o.has("c check"):
@@ -106,7 +106,8 @@ func scripting(language code.Language, valued string) reader {
 		if o.has("c") {
 			return
 		}
-		if c.interpret(language, o.values("e E"), o); o.has("i") {
+		c.interpret(language, o.values("e E"), o)
+		if o.has("i") {
 			c.writeByOption(o.operands...)
 		}
 	}
@@ -165,21 +166,30 @@ func (c *call) scan(source code.Source) {
 	source.Dir, source.Stdin, source.Getenv = c.Dir, c.Stdin.Text, c.Variable
 	c.Nest(len(source.Text), func() {
 		for _, action := range code.Scan(source) {
-			c.act(action, source.File == "")
+			if matters(action, source) {
+				c.act(action)
+			}
 		}
 	})
 }
 
-func (c *call) act(action code.Action, inline bool) {
+// matters reports whether enough is known of an action to judge it. Code computes
+// most of its paths, so only a one-off's delete is judged when nothing is.
+func matters(action code.Action, source code.Source) bool {
 	target := first(action.Args)
-	// Code computes most of its paths. Only a one-off's delete has to be known.
-	if !shell.Known(target) && (shell.KnownStart(target) == "" || !inline) &&
-		(!inline || action.Verb != code.DeleteTree && action.Verb != code.Delete) && !shell.Downloaded.In(target) {
-		return
+	if shell.Known(target) || shell.Downloaded.In(target) {
+		return true
 	}
+	return source.File == "" && (shell.KnownStart(target) != "" || action.Verb == code.DeleteTree || action.Verb == code.Delete)
+}
+
+func (c *call) act(action code.Action) {
+	target := first(action.Args)
 	switch action.Verb {
-	case code.DeleteTree, code.Delete:
-		c.delete(action.Verb == code.DeleteTree, target)
+	case code.DeleteTree:
+		c.deleteTrees(target)
+	case code.Delete:
+		c.delete(target)
 	case code.Read:
 		c.read(target)
 	case code.Write:

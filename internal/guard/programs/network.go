@@ -40,7 +40,9 @@ func networkFamily(name string) reader {
 	return nil
 }
 
-// HostOf returns the host of a URL, or of an address as ssh and git write it.
+const opensShell = "Lets another machine run commands here"
+
+// hostOf returns the host of a URL, or of an address as ssh and git write it.
 func hostOf(address string) string {
 	if scheme, rest, ok := strings.Cut(address, "://"); ok && !strings.ContainsAny(scheme, "/?#") {
 		address = rest
@@ -202,7 +204,7 @@ func httpie(c *call) {
 func netcat(c *call) {
 	o := parse(c.args, "e exec c sh-exec p w s i q x")
 	if o.has("e exec c sh-exec") {
-		c.danger("Lets another machine run commands here")
+		c.danger(opensShell)
 	}
 	if o.has("l listen") {
 		c.connect(shell.Unknown.Of(""), c.Stdin.Sources)
@@ -218,7 +220,7 @@ func socat(c *call) {
 		rest, _, _ = strings.Cut(rest, ",")
 		switch kind = strings.ToLower(kind); {
 		case kind == "exec" || kind == "system":
-			c.danger("Lets another machine run commands here")
+			c.danger(opensShell)
 		case kind == "file" || kind == "open":
 			c.read(rest)
 			sources = []string{rest}

@@ -19,10 +19,14 @@ func nodePackages(c *call) {
 	}
 	o := parse(c.args, valued)
 	c.chdir(o.value("prefix C dir cwd"))
-	dirs := c.workspaces(o.values("w workspace F filter"), o.has("r recursive workspaces"))
+	selectors := o.values("w workspace F filter")
+	if o.has("r recursive workspaces") {
+		selectors = []string{"*"}
+	}
+	dirs := c.workspaces(selectors)
 	verb := o.operand(0)
 	if verb == "workspace" && len(o.operands) > 2 {
-		dirs, o.operands = c.workspaces(o.operands[1:2], false), o.operands[2:]
+		dirs, o.operands = c.workspaces(o.operands[1:2]), o.operands[2:]
 		verb = o.operand(0)
 	}
 	rest := c.args[slices.Index(c.args, verb)+1:]
@@ -35,7 +39,8 @@ func nodePackages(c *call) {
 		if o.has("prefix") {
 			c.write("node_modules")
 		}
-		if c.install(o.from(1)); !o.has("ignore-scripts g global") && len(o.operands) <= 1 {
+		c.install(o.from(1))
+		if !o.has("ignore-scripts g global") && len(o.operands) <= 1 {
 			c.runPackageScripts(dirs, nil, "install", "prepare")
 		}
 	case wordlist.Has("run run-script", verb):
@@ -66,8 +71,9 @@ func (c *call) manifest(dir string) (manifest, world) {
 	return m, w
 }
 
-// workspaces returns the directories of the packages that a command is for.
-func (c *call) workspaces(selectors []string, all bool) []string {
+// workspaces returns the directories of the packages that some selectors pick by
+// name or by path. With none, that is the nearest package.
+func (c *call) workspaces(selectors []string) []string {
 	if !c.local() || !shell.Known(c.Dir) {
 		return nil
 	}
@@ -75,7 +81,7 @@ func (c *call) workspaces(selectors []string, all bool) []string {
 	if !ok {
 		return nil
 	}
-	if len(selectors) == 0 && !all {
+	if len(selectors) == 0 {
 		return []string{root}
 	}
 	var dirs []string
@@ -83,7 +89,7 @@ func (c *call) workspaces(selectors []string, all bool) []string {
 		for _, file := range c.Glob(root + pattern + "/package.json") {
 			dir := path.Dir(file)
 			m, _ := c.manifest(dir)
-			if all || slices.ContainsFunc(selectors, func(s string) bool {
+			if slices.ContainsFunc(selectors, func(s string) bool {
 				s = strings.Trim(s, "./")
 				return wordlist.Fits(s, m.Name) || wordlist.Fits("*/"+s, dir)
 			}) {

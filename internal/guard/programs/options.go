@@ -46,7 +46,8 @@ func parseAs(words []string, valued string, leading bool) options {
 			o.dashes, o.operands = len(o.operands), append(o.operands, words...)
 			return o
 		case len(word) < 2 || word[0] != '-':
-			if o.operands = append(o.operands, word); leading {
+			o.operands = append(o.operands, word)
+			if leading {
 				o.operands = append(o.operands, words...)
 				return o
 			}

@@ -167,7 +167,7 @@ func (c *call) goProgram(pkg string) string {
 		name, _, _ := strings.Cut(path.Base(pkg), "@")
 		return name
 	}
-	head, _, _ := c.view.Content(c.key(c.path("go.mod")), 256)
+	head, _, _ := c.view.Content(c.keyOf("go.mod"), 256)
 	line, _, _ := strings.Cut(head, "\n")
 	return path.Base(strings.TrimPrefix(strings.TrimSpace(line), "module "))
 }

@@ -1,8 +1,29 @@
 // Package programs turns a shell command into its effects. It holds what the
 // guard knows about programs, one file to a family.
 //
-// A family has a function that picks the reader for a program's name, or a
-// table of the subcommands that are dangerous, or both.
+// # Adding a program
+//
+// Take the first of these that fits.
+//
+// If some of its uses are dangerous whatever the files are, add a row to a table
+// in clouds.go, databases.go, publishing.go or the like:
+//
+//	{"shipit ship", "rollback, release create --prod|-p", "--plan", deploys}
+//
+// That is the program's names, the uses that ask, the uses that never do, and
+// what to tell the approver. Commas separate uses. In a use, | separates
+// alternatives and * stands for any text. Words with a dash are options, wanted
+// anywhere. The others, in lower case, are wanted in order as the first
+// operands, where "..." skips any number. The empty use fits all, and --help,
+// --dry-run and their kin fit none.
+//
+// If it runs another command, add it to wrappers in wrappers.go.
+//
+// If it reads, writes or deletes the files that it is given, write a reader,
+// which takes the words apart with parse and reports with the methods in
+// report.go. Name it in its family's switch, such as fileFamily.
+//
+// Then put a dangerous use and its harmless neighbour in ../testdata/commands.
 package programs
 
 import (

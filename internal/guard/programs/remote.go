@@ -116,7 +116,7 @@ func (c *call) copyBetween(o options) {
 		if _, file, _ := splitRemote(t.to); uploads {
 			c.server(address).emit(effect.Effect{Kind: effect.Write, Path: c.onServer(file)})
 		} else {
-			c.copyTo(t, true)
+			c.copyTree(t)
 		}
 	}
 }
@@ -147,7 +147,7 @@ func rsync(c *call) {
 		if remote {
 			c.server(address).emit(effect.Effect{Kind: effect.Delete, Path: c.onServer(emptied), Recursive: true})
 		} else {
-			c.delete(true, emptied)
+			c.deleteTrees(emptied)
 		}
 	}
 }

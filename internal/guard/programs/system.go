@@ -103,7 +103,8 @@ func systemFamily(name string) reader {
 		return kill
 	case "lsof":
 		return func(c *call) {
-			if c.looks = true; parse(c.args, "c u i p").has("c u") {
+			c.looks = true
+			if parse(c.args, "c u i p").has("c u") {
 				listProcesses(c)
 			}
 		}

@@ -4,16 +4,11 @@ import (
 	"strings"
 
 	"belay/internal/guard/effect"
-	"belay/internal/guard/shell"
 	"belay/internal/guard/wordlist"
 )
 
-// row says that some uses of some programs are more than everyday work.
-//
-// A use is a pattern over the words after the program's name, and commas
-// separate uses. In a use, | separates alternatives and * stands for any text.
-// Words with a dash are options, wanted anywhere. The others are wanted in order
-// as the first operands, where "..." skips any number. The empty use fits all.
+// row says that some uses of some programs are more than everyday work. The
+// package's comment gives the syntax of uses and unless.
 type row struct {
 	programs string
 	uses     string
@@ -55,7 +50,7 @@ func (c *call) consultTables() (listed bool) {
 			}
 			listed = true
 			if r.fits(c.args) {
-				c.say(t.kind, r.does+": "+shell.Quote(append([]string{c.name}, c.args...)))
+				c.say(t.kind, r.does+": "+c.line())
 				return true
 			}
 		}

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"belay/internal/guard/recipes"
-	"belay/internal/guard/wordlist"
 )
 
 // taskFamily is the programs that run a project's named tasks.
@@ -16,16 +15,14 @@ func taskFamily(name string) reader {
 		return func(c *call) { c.runRecipes(recipes.Make, "GNUmakefile makefile Makefile") }
 	case "just":
 		return func(c *call) { c.runRecipes(recipes.Just, "justfile Justfile .justfile") }
-	case "run-s", "run-p", "npm-run-all", "turbo", "lerna":
-		return runsPackageScripts
+	case "run-s", "run-p", "npm-run-all":
+		return func(c *call) { c.runPackageScripts(c.workspaces(nil), nil, parse(c.args, "").operands...) }
+	case "turbo", "lerna":
+		return func(c *call) {
+			c.runPackageScripts(c.workspaces([]string{"*"}), nil, parse(c.args, "filter scope").operands...)
+		}
 	}
 	return nil
-}
-
-func runsPackageScripts(c *call) {
-	names := parse(c.args, "filter scope").operands
-	dirs := c.workspaces(nil, wordlist.Has("turbo lerna", c.name))
-	c.runPackageScripts(dirs, nil, names...)
 }
 
 func (c *call) runRecipes(dialect recipes.Dialect, defaults string) {

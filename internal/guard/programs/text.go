@@ -113,12 +113,6 @@ func (c *call) filter(files []string) {
 // maxNamed bounds the files that are followed into a filter's output.
 const maxNamed = 8
 
-// writeByOption writes the files that an option of a reading program names.
-func (c *call) writeByOption(files ...string) {
-	c.Escapes = c.Escapes || len(files) > 0
-	c.write(files...)
-}
-
 // showers are the programs that end a pipeline by showing its text.
 const showers = "head tail grep rg wc jq less sort nl"
 
@@ -209,8 +203,11 @@ func grep(c *call) {
 	recursive := o.has("r R recursive") && c.name != "rg" || o.has("hidden u") && c.name == "rg"
 	if namesOnly := o.has("l L files files-with-matches files-without-match"); namesOnly && c.Stdin.Text == "" {
 		c.printLines(within(orHere(files), "**/*"))
-	} else if c.passPatterns(); recursive && !o.has("include g glob t type") {
-		c.readTrees(orHere(files)...)
+	} else {
+		c.passPatterns()
+		if recursive && !o.has("include g glob t type") {
+			c.readTrees(orHere(files)...)
+		}
 	}
 	if o.has("pre hostname-bin pager") {
 		c.looks, c.Escapes = false, true

@@ -123,7 +123,7 @@ func (w world) WriteTo(out shell.Output) {
 	if address, ok := socketHost(file); ok {
 		w.send(address, data.Sources)
 		if strings.Contains(data.Text, interactiveShell()) {
-			w.say(effect.Danger, "Lets another machine run commands here")
+			w.say(effect.Danger, opensShell)
 		}
 		return
 	}

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"belay/internal/guard/effect"
-	"belay/internal/guard/shell"
 	"belay/internal/guard/wordlist"
 )
 
@@ -108,7 +107,8 @@ func (c *call) unwrap() bool {
 		o.given, o.operands = append(o.given, after.given...), after.operands
 	}
 	c.chdir(o.value(w.chdir))
-	if c.looks = w.looks; o.has(w.script) {
+	c.looks = w.looks
+	if o.has(w.script) {
 		c.runShell(o.value(w.script))
 	} else {
 		c.exec(o.operands)
@@ -142,24 +142,6 @@ func elevate(c *call) {
 	}
 }
 
-func env(c *call) {
-	o := parseLeading(c.args, "u unset C chdir S split-string P")
-	words := o.operands
-	if first(words) == "-" {
-		words = words[1:]
-	}
-	c.looks = true
-	c.chdir(o.value("C chdir"))
-	switch {
-	case o.has("S split-string"):
-		c.runShell(o.value("S split-string") + " " + shell.Quote(words))
-	case slices.ContainsFunc(words, func(word string) bool { return !isAssignment(word) }):
-		c.exec(words)
-	case !o.has("i ignore-environment"):
-		c.showEnvironment()
-	}
-}
-
 func command(c *call) {
 	if o := parseLeading(c.args, ""); o.has("v V") {
 		which(c)
@@ -167,53 +149,6 @@ func command(c *call) {
 		c.looks = true
 		c.exec(o.operands)
 	}
-}
-
-// items returns the names in the input of xargs or parallel.
-func (c *call) items(byLine bool) []string {
-	separates := func(r rune) bool { return r == '\n' || !byLine && (r == ' ' || r == '\t') }
-	if items := strings.FieldsFunc(c.Stdin.Text, separates); len(items) > 0 {
-		return items
-	}
-	return []string{shell.Unknown.From(c.name)}
-}
-
-// execOnItems runs a command on items, in place of a placeholder or else at its end.
-func (c *call) execOnItems(command []string, placeholder string, items []string) {
-	c.Stdin, c.Swept = shell.Stream{}, c.Swept || len(c.Stdin.Sources) > 0
-	if placeholder == "" {
-		c.exec(slices.Concat(command, items))
-		return
-	}
-	for _, item := range items {
-		c.execWith(command, placeholder, item)
-	}
-}
-
-func xargs(c *call) {
-	o := parseLeading(c.args, "I J n max-args P max-procs L d delimiter E s a arg-file")
-	if file := o.value("a arg-file"); file != "" {
-		c.Stdin = c.ReadFrom(c.path(file))
-	}
-	placeholder := o.value("I J replace")
-	if placeholder == "" && o.has("i replace") {
-		placeholder = "{}"
-	}
-	if c.looks = true; len(o.operands) > 0 {
-		c.execOnItems(o.operands, placeholder, c.items(placeholder != "" || o.has("0 null d delimiter")))
-	}
-}
-
-func parallel(c *call) {
-	command, items := parseLeading(c.args, "j jobs n N P S").operands, c.items(true)
-	if i := slices.Index(command, ":::"); i >= 0 {
-		command, items = command[:i], command[i+1:]
-	}
-	line := strings.Join(command, " ")
-	if !strings.Contains(line, "{}") {
-		line += " {}"
-	}
-	c.execOnItems([]string{"sh", "-c", line}, "{}", items)
 }
 
 func tmux(c *call) {

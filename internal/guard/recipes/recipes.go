@@ -145,7 +145,8 @@ func (b *book) expand(text, goal string) string {
 	for {
 		before, after, found := strings.Cut(text, opener)
 		out.WriteString(before)
-		if b.expanded += len(before) + 1; !found || after == "" {
+		b.expanded += len(before) + 1
+		if !found || after == "" {
 			return out.String()
 		}
 		var name string

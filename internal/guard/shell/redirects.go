@@ -45,7 +45,8 @@ func (sh *interpreter) redirected(redirects []*syntax.Redirect, read func() Stre
 		})
 	}
 	printed := read()
-	if sh.captured = captured; replaced {
+	sh.captured = captured
+	if replaced {
 		sh.stdin = stdin
 	}
 	out := printed

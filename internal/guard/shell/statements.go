@@ -251,7 +251,8 @@ func (sh *interpreter) caseClause(c *syntax.CaseClause) Stream {
 		if mayMatch {
 			branches = append(branches, func() { out.add(sh.stmts(item.Stmts)) })
 		}
-		if fallsThrough = mayMatch && item.Op != syntax.Break; matches && !fallsThrough {
+		fallsThrough = mayMatch && item.Op != syntax.Break
+		if matches && !fallsThrough {
 			sh.either(branches...)
 			return out.stream()
 		}

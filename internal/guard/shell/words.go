@@ -83,7 +83,8 @@ func (sh *interpreter) expand(b *fieldBuilder, parts []syntax.WordPart, unquoted
 				b.write(unescape(text, ""))
 			}
 		case *syntax.SglQuoted:
-			if sh.spend(len(p.Value)); p.Dollar {
+			sh.spend(len(p.Value))
+			if p.Dollar {
 				b.write(Unescape(p.Value))
 			} else {
 				b.write(p.Value)
