@@ -257,3 +257,25 @@ func TestAClientBelowTheTemporaryDirectory(t *testing.T) {
 		}
 	}
 }
+
+func TestAWorktreesOtherCheckoutsAreNotTemporary(t *testing.T) {
+	f := newFixture(t)
+	for _, task := range []string{"one", "two"} {
+		f.write("../../../tmp/trees/"+task+"/.git", "gitdir: /tmp/code/shop/.git/worktrees/"+task+"\n")
+		f.write("../../../tmp/code/shop/.git/worktrees/"+task+"/commondir", "../..\n")
+	}
+	machine := f.machine()
+	machine.Project = "/tmp/trees/one"
+	judge := func(call guard.Call) guard.Decision { return guard.Judge(call, guard.BuiltIn(guard.Standard), machine) }
+	for dir, isTemporary := range map[string]bool{
+		"/tmp/code/shop": false, "/tmp/code/shop/src": false, "/tmp/trees/two": false, "/tmp/code/other": true, "/tmp/trees/scratch": true,
+	} {
+		write, removal := judge(guard.Call{Kind: guard.Write, Paths: []string{dir + "/a"}}), judge(guard.Call{Command: "rm -rf " + dir})
+		if write.LeftToAgent == isTemporary || (removal.Verdict == guard.Allow) != isTemporary {
+			t.Errorf("%s: a write is outside: %v; its removal: %s", dir, write.LeftToAgent, removal.Verdict)
+		}
+	}
+	if got := judge(guard.Call{Command: "rm -rf /tmp/code"}); got.Verdict == guard.Allow {
+		t.Error("the folder that holds the main checkout may be deleted")
+	}
+}

@@ -31,16 +31,44 @@ func (v *View) Repository(dir string) (string, bool) {
 // Branches returns the branch that is checked out at a repository's root and
 // the default branch of a remote. Either is "" when the files do not say.
 func (v *View) Branches(root, remote string) (current, standard string) {
-	own := root + "/.git"
+	own, common := v.gitDirs(root)
+	refs := "refs/remotes/" + remote + "/"
+	return v.pointer(own+"/HEAD", "ref: refs/heads/"), v.pointer(common+"/"+refs+"HEAD", "ref: "+refs)
+}
+
+// gitDirs returns a checkout's own git directory, and the one that it shares
+// with the repository's other checkouts. They differ only for a linked worktree.
+func (v *View) gitDirs(root string) (own, common string) {
+	own = root + "/.git"
 	if linked := v.pointer(own, "gitdir: "); linked != "" {
 		own = Abs(root, linked)
 	}
-	common := own
 	if shared := v.pointer(own+"/commondir", ""); shared != "" {
-		common = Abs(own, shared)
+		return own, v.Resolve(Abs(own, shared))
 	}
-	refs := "refs/remotes/" + remote + "/"
-	return v.pointer(own+"/HEAD", "ref: refs/heads/"), v.pointer(common+"/"+refs+"HEAD", "ref: "+refs)
+	return own, own
+}
+
+// isOtherCheckout reports whether the project is a linked worktree, and name is
+// in or around its main checkout, or in a worktree beside it.
+func (v *View) isOtherCheckout(name string) bool {
+	if v.ownGit == "" {
+		v.ownGit, v.commonGit = v.gitDirs(v.Project)
+	}
+	if v.ownGit == v.commonGit {
+		return false
+	}
+	if main := strings.TrimSuffix(v.commonGit, "/.git"); Within(name, main) || Within(main, name) {
+		return true
+	}
+	folder, _ := path.Split(v.Project)
+	inside, isBeside := strings.CutPrefix(name, folder)
+	if !isBeside {
+		return false
+	}
+	neighbour, _, _ := strings.Cut(inside, "/")
+	_, common := v.gitDirs(folder + neighbour)
+	return common == v.commonGit
 }
 
 // pointer reads one of git's one-line files.

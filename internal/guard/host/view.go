@@ -29,6 +29,8 @@ type View struct {
 	copies   map[string]string // the original on the disk, by the copy
 	listings map[string][]fs.DirEntry
 	visits   int
+	// ownGit and commonGit are the project's gitDirs, once they have been read.
+	ownGit, commonGit string
 }
 
 // NewView starts a view for one call.
@@ -199,12 +201,12 @@ func (v *View) NoteDir(name string) {
 }
 
 // IsTemporary reports whether a resolved path lies below a temporary directory,
-// and is no part of a project or a home directory that is kept there.
+// and is no part of a project, its other checkouts or a home directory kept there.
 func (v *View) IsTemporary(name string) bool {
 	if Within(name, v.Project) || Within(v.Project, name) || Within(v.Home, name) {
 		return false
 	}
 	return slices.ContainsFunc(v.Temp, func(dir string) bool {
 		return name != dir && Within(name, dir) && (!Within(name, v.Home) || Within(dir, v.Home))
-	})
+	}) && !v.isOtherCheckout(name)
 }
