@@ -102,6 +102,7 @@ const (
 	ReportMessage   MessageKind = "report"
 	ReworkMessage   MessageKind = "rework"   // why the work was sent back
 	HandoffMessage  MessageKind = "handoff"  // why an earlier attempt ended
+	WaitMessage     MessageKind = "wait"     // why the agent left while the task waited for a person
 	DecisionMessage MessageKind = "decision" // on the request that the task was parked on
 )
 

@@ -98,6 +98,8 @@ func appendMessage(messages []api.Message, entry db.Feed) []api.Message {
 		message.Kind = api.ReworkMessage
 	case api.Status(entry.OldValue) == api.Waiting && api.Status(entry.NewValue) == api.Queued:
 		message.Kind = api.DecisionMessage
+	case api.Status(entry.NewValue) == api.Waiting:
+		message.Kind = api.WaitMessage
 	default:
 		message.Kind = api.HandoffMessage
 	}

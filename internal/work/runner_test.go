@@ -162,3 +162,23 @@ func TestFoldersAreSpelledOneWayAndStayInside(t *testing.T) {
 		w.person.Post("/tasks", api.NewTask{Title: "Stray", Limits: api.Limits{Folders: []string{folder}}}).Fails(api.Invalid)
 	}
 }
+
+func TestAWaitForAnAnswerIsNotToldAsAnEndedAttempt(t *testing.T) {
+	for name, leave := range map[string]func(w world, key string){
+		"parked": func(w world, key string) {
+			w.agent.Post("/tasks/"+key+"/release", api.Release{Reason: "Parked.", Parked: true}).OK()
+		},
+		"gone": func(w world, _ string) { w.Advance(2 * api.LeaseLife) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := start(t)
+			key := w.claimed()
+			_, form := w.ask(key, api.NewQuestion{Question: "Which rates?", Blocking: true})
+			leave(w, key)
+			w.Owner.Post(form+"/answer", "answer", "The new ones").OK()
+			if got := w.claims(w.agent, key).Messages; len(got) != 1 || got[0].Kind != api.WaitMessage {
+				t.Errorf("the next attempt gets %+v", got)
+			}
+		})
+	}
+}

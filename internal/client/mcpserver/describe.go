@@ -106,6 +106,8 @@ func describeMessage(message api.Message) string {
 		verb = "sent the work back"
 	case api.HandoffMessage:
 		verb = "ended an attempt"
+	case api.WaitMessage:
+		verb = "left the task to wait for a person"
 	case api.DecisionMessage:
 		verb = "decided"
 	case api.CommentMessage:
