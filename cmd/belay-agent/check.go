@@ -91,12 +91,16 @@ func (c checkCommand) line() (string, error) {
 	return strings.Join(line, " "), nil
 }
 
-// commandWords returns the arguments that follow --.
-func commandWords(args []string) ([]string, error) {
-	if args[0] == "--" {
-		args = args[1:]
+// afterDashes drops the -- that the parser leaves before arguments which it passes through.
+func afterDashes(args []string) []string {
+	if len(args) > 0 && args[0] == "--" {
+		return args[1:]
 	}
-	if strings.TrimSpace(strings.Join(args, "")) == "" {
+	return args
+}
+
+func commandWords(args []string) ([]string, error) {
+	if args = afterDashes(args); strings.TrimSpace(strings.Join(args, "")) == "" {
 		return nil, errors.New("give the command after two dashes, as in: -- git push --force")
 	}
 	return args, nil

@@ -15,6 +15,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"belay/internal/api"
 	"belay/internal/client/adapter"
 	"belay/internal/client/call"
 	"belay/internal/client/gate"
@@ -101,10 +102,9 @@ func (e execCommand) words() (words []string, line string, err error) {
 const plainCharacters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_=./:"
 
 func (e execCommand) gate(env environment) (gate.Gate, error) {
-	g := gate.Gate{Home: env.home, Program: programs[0], Hold: gate.MaxHold, Outage: outage, Wake: shipper.Start}
-	g.Waiting = func(ctx context.Context) (context.Context, context.CancelFunc) {
-		fmt.Fprintln(os.Stderr, "belay-agent: this command needs a person's approval in Belay. Waiting.")
-		return interruptible(ctx)
+	g := gate.Gate{Home: env.home, Program: programs[0], Hold: gate.MaxHold, Outage: outage, Wake: shipper.Start, Waiting: interruptible}
+	g.Pending = func(request api.Approval) {
+		fmt.Fprintln(os.Stderr, "belay-agent: waiting for a person's approval at", held.Visible(request.URL))
 	}
 	if e.Agent != "" {
 		chosen, err := env.connectionOf(e.Agent)

@@ -21,7 +21,7 @@ func TestExecWaitsForAPerson(t *testing.T) {
 	w.put(".cursor/keep", "")
 	declined := w.start("", client(), "exec", "--", "touch", ".cursor/one")
 	w.decline(w.waiting(1), "not that one")
-	declined.wait().exits(126).says("Waiting", "not that one")
+	declined.wait().exits(126).says("waiting for a person's approval at "+w.server.ProjectURL+"/approvals/1", "not that one")
 
 	allowed := w.start("", client(), "exec", "--", "touch", ".cursor/two")
 	w.allow(w.waiting(2))

@@ -54,7 +54,7 @@ func (i initCommand) Run(ctx context.Context, env environment) error {
 	} else if old != nil && old.Repo.ID != site.Repo.ID {
 		old = nil
 	}
-	if site.Repo.Root == repo.Resolve(filepath.Dir(string(env.home))) {
+	if home, err := filepath.Rel(site.Repo.Root, repo.Resolve(filepath.Dir(string(env.home)))); err == nil && filepath.IsLocal(home) {
 		return errors.New("this would connect your whole home directory; run init inside the project's repository")
 	}
 	named := connection.ReadProjectFile(site.Repo)

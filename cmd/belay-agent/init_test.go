@@ -64,6 +64,7 @@ func TestInitRefusesAndChangesNothing(t *testing.T) {
 	refuses(m, "plain HTTP", "--url", "http://belay.example.com")
 	refuses(m, "no such file", url, "--ca", "missing.pem")
 	refuses(m.in(".."), "whole home directory", url)
+	refuses(m.in("../.."), "whole home directory", url)
 	refuses(w.machine, "no token was given", url)
 	refuses(w.with("BELAY_TOKEN=two words"), "copy it again", url)
 	w.put(".belay.json", `{"url":"`+w.relay.url+`"}`)

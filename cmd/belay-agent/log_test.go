@@ -94,6 +94,14 @@ func TestACallThatCannotBeLoggedIsRefused(t *testing.T) {
 	w.before(bash("ls")).answers("deny", "command log cannot be written")
 }
 
+func TestACallThatGetsNoCheckpointIsNotLoggedAsRun(t *testing.T) {
+	t.Parallel()
+	w := connectedWorld(t)
+	w.must(os.WriteFile(w.state().Path("checkpoints"), nil, 0o600))
+	w.before(tool("Write", fields{"file_path": "web/app.js"})).answers("deny", "No checkpoint could be saved")
+	w.wantLog("allow web/app.js failed")
+}
+
 func TestAnAllowedCallMakesNoRequest(t *testing.T) {
 	t.Parallel()
 	w := connectedWorld(t)

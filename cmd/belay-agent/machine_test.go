@@ -66,15 +66,17 @@ func newMachine(t testing.TB) machine {
 	m.put("web/app.js", "one\ntwo\n")
 	m.git("init", "-qb", "main")
 	m.commit()
-	t.Cleanup(func() {
-		// The background process ends when its connection is gone.
-		found, _ := environment{home: m.state(), dir: m.root}.connections()
-		m.must(os.RemoveAll(m.state().Path("repositories")))
-		for _, c := range found {
-			eventually(t, "the background process to end", func() bool { return !shipper.Running(c.Connection) })
-		}
-	})
+	t.Cleanup(m.disconnect)
 	return m
+}
+
+// disconnect ends the background processes, which last no longer than their connections.
+func (m machine) disconnect() {
+	found, _ := environment{home: m.state(), dir: m.root}.connections()
+	m.must(os.RemoveAll(m.state().Path("repositories")))
+	for _, c := range found {
+		eventually(m.t, "the background process to end", func() bool { return !shipper.Running(c.Connection) })
+	}
 }
 
 func (m machine) must(err error) {

@@ -219,3 +219,13 @@ func TestAnApprovalAskedAhead(t *testing.T) {
 	a.does("request_approval", request, "Allowed")
 	w.in("web").before(bash(risky)).answers("allow")
 }
+
+func TestNewLimitsReachAnAgentThatUsesNoToolOfBelays(t *testing.T) {
+	t.Parallel()
+	w := connectedWorld(t)
+	key, a := w.queue("Fix the cart"), w.hurriedMCP(10*time.Millisecond)
+	a.does("next_task", nil)
+	w.makeReadOnly(key)
+	w.sees("/renew", strings.Count(w.relay.traffic(), "/renew")+2)
+	a.before(bash("make")).answers("deny", "the task is read-only")
+}

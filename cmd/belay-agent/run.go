@@ -32,7 +32,7 @@ type runCommand struct {
 	Hold       time.Duration `default:"1m" help:"How long a call waits for approval before its task is parked."`
 	Worktrees  string        `placeholder:"DIR" type:"path" help:"Where worktrees go. By default below ~/belay-worktrees."`
 	UntilEmpty bool          `help:"Exit when no task is ready, instead of waiting."`
-	Arguments  []string      `arg:"" optional:"" help:"After --, arguments for the agent program, such as --model NAME."`
+	Arguments  []string      `arg:"" optional:"" passthrough:"partial" help:"After --, arguments for the agent program, such as --model NAME."`
 }
 
 func (c runCommand) Run(ctx context.Context, env environment) error {
@@ -64,6 +64,8 @@ func (c runCommand) runner(env environment) (*runner.Runner, error) {
 		return nil, errors.New("--time-limit must be longer than zero, such as 30m")
 	case c.Hold < 0 || c.Hold > gate.MaxHold:
 		return nil, fmt.Errorf("--hold must be from 0s to %.0fm", gate.MaxHold.Minutes())
+	case len(c.Arguments) > 0 && c.Arguments[0] != "--":
+		return nil, fmt.Errorf("run takes the tasks in the queue's order, and %q is none of its flags; arguments for the agent program go after two dashes, as in: -- --model NAME", c.Arguments[0])
 	case os.Getenv(conversation.AttemptVariable) != "":
 		return nil, errors.New("a runner cannot be started by a runner's agent")
 	}
@@ -79,7 +81,7 @@ func (c runCommand) runner(env environment) (*runner.Runner, error) {
 		return nil, fmt.Errorf("%s is not installed: %w", program.Traits().Title, err)
 	}
 	r := &runner.Runner{Connection: chosen.Connection, Program: program, Wake: shipper.Start, Out: env.out, Options: runner.Options{
-		SetUp: c.Setup, Copy: c.Copy, Push: c.Push, KeepEnv: c.KeepEnv, TimeLimit: c.TimeLimit, Hold: c.Hold, UntilEmpty: c.UntilEmpty, Arguments: c.Arguments,
+		SetUp: c.Setup, Copy: c.Copy, Push: c.Push, KeepEnv: c.KeepEnv, TimeLimit: c.TimeLimit, Hold: c.Hold, UntilEmpty: c.UntilEmpty, Arguments: afterDashes(c.Arguments),
 	}}
 	if r.Client.Path, err = os.Executable(); err != nil {
 		return nil, err

@@ -6,8 +6,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gofrs/flock"
+
 	"belay/internal/api"
 	"belay/internal/client/files"
+	"belay/internal/client/repo"
+	"belay/internal/client/shipper"
 	"belay/internal/guard"
 )
 
@@ -87,8 +91,7 @@ func TestTheRunnerStopsAtWhatAPersonMustMend(t *testing.T) {
 	} {
 		r := w.startRunner()
 		r.nextSilent().exit(last)
-		r.wait().exits(1)
-		r.shows(phrase)
+		r.ends(1, phrase)
 		w.reaches(key, api.Queued)
 	}
 }
@@ -97,7 +100,7 @@ func TestUnderARunnerTheHookIsTheAuthority(t *testing.T) {
 	t.Parallel()
 	w := connectedWorld(t)
 	key := w.file(api.NewTask{Title: "Fix the cart"})
-	r := w.startRunner("--hold", "0s")
+	r := w.startRunner("--hold", "0s", "--", "--model", "large")
 	agent := r.next()
 	agent.before(bash("make test")).answers("allow")
 	agent.before(tool("Read", fields{"file_path": agent.path("web/app.js")})).answers("allow")
@@ -119,7 +122,7 @@ func TestUnderARunnerTheHookIsTheAuthority(t *testing.T) {
 	w.decline(1, "Stay in the sandbox.")
 	resumed := r.next()
 	contains(t, resumed.prompt, "was declined", "Stay in the sandbox.")
-	contains(t, resumed.arguments, "--resume "+agent.session, "--permission-mode dontAsk")
+	contains(t, resumed.arguments, "--resume "+agent.session+" --model large", "--permission-mode dontAsk")
 
 	w.revoke()
 	resumed.awaitEnd()
@@ -207,7 +210,11 @@ func TestAReadOnlyTaskIsSwitchedByAPerson(t *testing.T) {
 	r.shows("Parked until the question is answered.")
 
 	w.answer(1, "Allow writing", "note.txt")
-	r.next().before(edit).answers("allow")
+	woken := r.next()
+	if contains(t, woken.prompt, "left the task to wait for a person: Parked until"); strings.Contains(woken.prompt, "ended an attempt") {
+		t.Errorf("the wait reads as a failure:\n%s", woken.prompt)
+	}
+	woken.before(edit).answers("allow")
 	if task, _ := w.reaches(key, api.InProgress); task.Branch != "" {
 		t.Errorf("a task that changed nothing has the branch %q", task.Branch)
 	}
@@ -254,11 +261,87 @@ func TestRunSaysWhatIsWrongBeforeItTakesATask(t *testing.T) {
 	w.run("run", "--agent", "codex").exits(1).says("Codex is not connected", "init --agent codex")
 	for phrase, flags := range map[string][]string{
 		"names no file to copy": {"--copy", "../.env"},
+		"after two dashes":      {"SHOP-1"},
 		"--time-limit must be":  {"--time-limit", "0s"},
 		"agents must keep out":  {"--worktrees", w.state().Path("trees")},
 	} {
-		r := w.startRunner(flags...)
-		r.wait().exits(1)
-		r.shows(phrase)
+		w.startRunner(flags...).ends(1, phrase)
+	}
+}
+
+func TestARepositoryWithoutACommitEndsTheRunnerAtOnce(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.must(os.RemoveAll(w.path(".git")))
+	w.git("init", "-q")
+	w.connect()
+	key := w.file(api.NewTask{Title: "Fix the cart"})
+	r := w.startRunner()
+	r.ends(1, "make a first commit")
+	if _, messages := w.reaches(key, api.Queued); messages != "" {
+		t.Errorf("the task was taken: %s", messages)
+	}
+}
+
+func TestUntilEmptyGivesUpOnARemoteThatStaysAway(t *testing.T) {
+	t.Parallel()
+	w := connectedWorld(t)
+	w.must(os.RemoveAll(w.withOrigin().dir))
+	key := w.file(api.NewTask{Title: "Fix the cart"})
+	w.startRunner("--until-empty").ends(1, "belay-agent: git fetch")
+	w.reaches(key, api.Queued)
+}
+
+func TestUnderARunnerAMainCheckoutBelowTmpIsNotTemporary(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.home = repo.Resolve(t.TempDir()) // which leaves the repository outside it
+	w.machine = w.with("HOME=" + w.home)
+	t.Cleanup(w.disconnect)
+	w.connect()
+	w.file(api.NewTask{Title: "Fix the cart"})
+	w.startRunner().next().before(tool("Write", fields{"file_path": w.path("a.txt")})).answers("deny", "It writes outside")
+}
+
+func TestLimitsThatChangeDuringTheSetUpHold(t *testing.T) {
+	t.Parallel()
+	w := connectedWorld(t)
+	key := w.file(api.NewTask{Title: "Fix the cart"})
+	r := w.startRunner("--setup", `until [ -e "$HOME/set-up" ]; do sleep 0.02; done`)
+	r.shows("Setting up")
+	w.makeReadOnly(key)
+	w.sees("/claim ", 2)
+	w.must(files.Put(filepath.Join(w.home, "set-up"), ""))
+	agent := r.next()
+	agent.before(tool("Write", fields{"file_path": agent.path("web/app.js")})).answers("deny", "the task is read-only")
+}
+
+func TestNoAgentStartsOnABranchThatSwitchesTheHookOff(t *testing.T) {
+	t.Parallel()
+	w := connectedWorld(t)
+	w.withOrigin()
+	w.put(".claude/settings.json", `{"disableAllHooks":true}`)
+	w.commit()
+	w.git("push", "-q", "origin", "main")
+	w.must(os.Remove(w.path(".claude/settings.json")))
+	w.file(api.NewTask{Title: "Fix the cart"})
+	w.startRunner().shows("The attempt could not start. disableAllHooks in")
+}
+
+func TestTheEndOfAnAttemptSparesTheBackgroundProcess(t *testing.T) {
+	t.Parallel()
+	w := connectedWorld(t)
+	c := w.connection()
+	earlier := flock.New(c.Path("shipper.lock")) // one that ends in mid-attempt, so that the hook starts the next
+	w.must(earlier.Lock())
+	w.file(api.NewTask{Title: "Fix the cart"})
+	r := w.startRunner("--until-empty")
+	agent := r.nextSilent()
+	w.must(earlier.Close())
+	agent.hook("SessionStart").answers("")
+	w.sees("GET /api/v1/agent/stream ", 1)
+	agent.report("Fixed.")
+	if r.ends(0, "In review"); !shipper.Running(c) {
+		t.Error("it was killed as a leftover of the agent's")
 	}
 }

@@ -53,6 +53,12 @@ func (r runnerProcess) shows(phrase string) {
 	eventually(r.t, "the runner to say "+phrase, func() bool { return strings.Contains(r.screen.String(), phrase) })
 }
 
+func (r runnerProcess) ends(code int, phrase string) {
+	r.t.Helper()
+	r.shows(phrase)
+	r.wait().exits(code)
+}
+
 // launched is an agent program that a runner has started.
 type launched struct {
 	machine
@@ -99,6 +105,10 @@ func (a launched) awaitEnd() {
 func (w *world) file(task api.NewTask) string {
 	w.t.Helper()
 	return apptest.Decode[api.Task](w.server.Client(w.server.APIToken).Post("/tasks", task)).Key
+}
+
+func (w *world) makeReadOnly(key string) {
+	w.server.Client(w.server.APIToken).Call("PATCH", "/tasks/"+key, api.TaskEdit{ReadOnly: new(true)}).OK()
 }
 
 // reaches waits until a task has a status, and returns it with all its messages.

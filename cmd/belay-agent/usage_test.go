@@ -45,3 +45,18 @@ func TestUnderARunnerAnOverrunIsDeliveredAndExplained(t *testing.T) {
 	w.reaches(key, api.InReview)
 	w.server.Owner.Get(w.server.ProjectURL+"/tasks/"+key).Shows("The cart is fixed.", "Over budget", "explains: The tests were slow.")
 }
+
+func TestALaterReportIsNeverTakenForAnExplanation(t *testing.T) {
+	t.Parallel()
+	w := connectedWorld(t)
+	w.server.Owner.Post(w.server.ProjectURL+"/costs/budget", "budget", "1k").OK()
+	w.queue("Fix the cart")
+	w.queue("Fix the till")
+	agent := w.startMCP()
+	agent.does("next_task", nil)
+	w.replies("first", 1500)
+	agent.does("report", fields{"summary": "The cart is fixed."}, "over its budget")
+	agent.does("next_task", nil, "Fix the till")
+	agent.does("release_task", fields{"reason": "Too hard."})
+	agent.fails("report", fields{"summary": "The till is half done."}, "holds no task")
+}

@@ -48,10 +48,11 @@ type Outcome struct {
 // ErrOver means that an attempt has its outcome already.
 var ErrOver = errors.New("this attempt is over, so end your turn now without another call")
 
-// Publish makes a conversation an attempt at a task.
+// Publish makes a conversation an attempt at a task. It leaves the limits to
+// Limit, since they may have changed since the task was claimed.
 func (c *Conversation) Publish(task api.Task, root string, patience time.Duration) (*Attempt, error) {
 	a := &Attempt{Conversation: *c, Task: task.Key, Cursor: task.Cursor, Root: root, Patience: patience}
-	return a, errors.Join(c.Hold(task.Key), c.Limit(task.Limits), files.Save(c.Path(attemptFile), a))
+	return a, errors.Join(c.Hold(task.Key), files.Save(c.Path(attemptFile), a))
 }
 
 // Attempted returns the attempt that this process belongs to, or nil if it was

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"belay/internal/api"
 	"belay/internal/client/call"
 	"belay/internal/client/checkpoint"
 	"belay/internal/client/repo"
@@ -11,9 +12,21 @@ import (
 	"belay/internal/redact"
 )
 
-// begin is the last step before a call runs: it copies the files that the call
-// will edit or destroy, and notes that its ending is due.
-func (e entry) begin(judged call.Judged) error {
+// begin is the last step before a call that is logged as allowed runs. Its error
+// refuses the call, and the log is told so.
+func (g Gate) begin(e entry, judged call.Judged) error {
+	err := e.saveCheckpoint(judged)
+	if err == nil {
+		err = e.awaitEnding()
+	}
+	if err != nil {
+		_ = g.append(e.connection, api.Event{Of: e.id, Task: e.task, Outcome: api.Failed, Reason: Sentence(err)}) // the refusal stands either way
+	}
+	return err
+}
+
+// saveCheckpoint copies the files that a call will edit or destroy.
+func (e entry) saveCheckpoint(judged call.Judged) error {
 	what, paths := judged.Tool, judged.Loses
 	if judged.Kind == guard.Write {
 		for _, path := range judged.Paths {
@@ -31,5 +44,5 @@ func (e entry) begin(judged call.Judged) error {
 			return fmt.Errorf("no checkpoint could be saved first: %w", err)
 		}
 	}
-	return e.awaitEnding()
+	return nil
 }

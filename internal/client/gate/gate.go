@@ -10,6 +10,7 @@ import (
 	"os"
 	"time"
 
+	"belay/internal/api"
 	"belay/internal/client/adapter"
 	"belay/internal/client/call"
 	"belay/internal/client/connection"
@@ -54,6 +55,8 @@ type Gate struct {
 	// Waiting is called when a hold begins. Its context ends if the agent program
 	// gives the call up.
 	Waiting func(context.Context) (context.Context, context.CancelFunc)
+	// Pending, if set, is told of each request that the hold waits on.
+	Pending func(api.Approval)
 
 	// attempt is set once the agent is known to work under a runner.
 	attempt *conversation.Attempt
@@ -191,7 +194,7 @@ func (g Gate) before(ctx context.Context, c *connection.Connection, event adapte
 	case err != nil:
 		return adapter.Answer{}, err
 	case judged.Verdict == guard.Allow:
-		return g.allowed(), entry.begin(judged)
+		return g.allowed(), g.begin(entry, judged)
 	}
 	ctx, done := whileTurnLasts(ctx, c, event)
 	defer done()

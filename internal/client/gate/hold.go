@@ -51,8 +51,6 @@ func (g Gate) hold(ctx context.Context, e entry, judged call.Judged) (adapter.An
 	case approval.State == api.ApprovalAllowed:
 		news.Outcome = api.Approved
 		answer = adapter.Answer{Verdict: guard.Allow, Reason: "Allowed in Belay: " + approval.URL}
-		judged.Loses = Judge(e.connection, judged.Call).Loses // as the files are after the wait
-		err = e.begin(judged)
 	case approval.State == api.ApprovalDeclined:
 		news.Outcome, news.Reason = api.Declined, approval.Reason
 		answer = needsApproval(judged.Decision, Refused(approval))
@@ -63,10 +61,14 @@ func (g Gate) hold(ctx context.Context, e entry, judged call.Judged) (adapter.An
 	if g.attempt != nil {
 		g.attempt.Note(strings.TrimSpace("Approval: " + string(news.Outcome) + " " + approval.URL))
 	}
-	if err := errors.Join(g.append(e.connection, news), err); answer.Verdict == guard.Allow {
+	switch err := g.append(e.connection, news); {
+	case answer.Verdict != guard.Allow:
+		return answer, nil // logged or not, a refusal keeps its own reason
+	case err != nil:
 		return answer, err
 	}
-	return answer, nil
+	judged.Loses = Judge(e.connection, judged.Call).Loses // as the files are after the wait
+	return answer, g.begin(e, judged)
 }
 
 // decide returns a decision that this call, and no other, has spent.
@@ -112,6 +114,9 @@ func (g Gate) decide(ctx context.Context, e entry, judged call.Judged) (approval
 func (g Gate) await(ctx context.Context, e entry, client *remote.Client, judged call.Judged, approval api.Approval, giveUp time.Time) (api.Approval, error) {
 	if approval.State != api.ApprovalPending {
 		return approval, nil
+	}
+	if g.Pending != nil {
+		g.Pending(approval)
 	}
 	err := held.Keep(e.connection, approval, judged, judged.Fingerprint(e.key))
 	for err == nil {

@@ -29,9 +29,6 @@ func (s *session) overrunNotice(ctx context.Context, task string) string {
 func (s *session) awaitedExplanation() string {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if s.task != "" && s.attempt == nil { // it has taken another
-		return ""
-	}
 	return s.overrun
 }
 

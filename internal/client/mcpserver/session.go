@@ -42,6 +42,8 @@ type session struct {
 	claiming sync.Mutex
 	// reading is held while news is fetched, so that each item is told once.
 	reading sync.Mutex
+	// limiting is held while limits are fetched, so that older ones never follow newer.
+	limiting sync.Mutex
 
 	mutex sync.Mutex // guards the rest
 	task  string
@@ -102,7 +104,7 @@ func (s *session) hold(task api.Task) error {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if s.task != task.Key {
-		s.lastQuestion = 0
+		s.lastQuestion, s.overrun = 0, ""
 	}
 	s.task, s.watched, s.cursor = task.Key, task.Key, task.Cursor
 	for _, question := range task.Questions {
@@ -121,11 +123,16 @@ func (s *session) letGo() error {
 	return s.conversation.Hold("")
 }
 
+// renew keeps the claim, and the limits current while the agent uses only other tools.
 func (s *session) renew(ctx context.Context) {
 	s.claiming.Lock()
 	defer s.claiming.Unlock()
 	if task := s.held(); task != "" && s.attempt == nil {
-		s.checkClaim(task, s.hasty.Renew(ctx, task))
+		err := s.hasty.Renew(ctx, task)
+		if err == nil {
+			err = s.refreshLimits(ctx, task)
+		}
+		s.checkClaim(task, err)
 	}
 }
 

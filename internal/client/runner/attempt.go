@@ -31,6 +31,8 @@ var (
 // machineFault is an error of the runner's machine, which counts against no task.
 type machineFault struct{ error }
 
+func (f machineFault) Unwrap() error { return f.error }
+
 // attempt is one claim on a task.
 type attempt struct {
 	*Runner
@@ -45,6 +47,9 @@ type attempt struct {
 // run returns an error only if the runner must not go on.
 func (a *attempt) run(interrupted context.Context) error {
 	a.say(a.task.Key, "Taken: %s", a.task.Title)
+	if err := a.conversation.Limit(a.task.Limits); err != nil {
+		return err
+	}
 	// The claim is kept, and the work delivered, for a while after Ctrl-C too.
 	lasting, end := context.WithCancel(context.WithoutCancel(interrupted))
 	defer context.AfterFunc(interrupted, func() { time.AfterFunc(lastWords, end) })()
@@ -79,7 +84,9 @@ func (a *attempt) run(interrupted context.Context) error {
 }
 
 // needsPerson reports whether every attempt would end so until someone mends the machine.
-func needsPerson(err error) bool { return errors.Is(err, errUnguarded) || errors.Is(err, errSignedOut) }
+func needsPerson(err error) bool {
+	return errors.Is(err, errUnguarded) || errors.Is(err, errSignedOut) || errors.Is(err, worktree.ErrNoBase)
+}
 
 // keepClaim renews the lease, and passes changes of the task's limits on to the
 // hook, until the claim is lost or ctx ends.

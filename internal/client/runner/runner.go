@@ -22,6 +22,8 @@ const (
 	firstBackOff   = time.Second
 	longestBackOff = 5 * time.Minute
 	outagePause    = 2 * time.Second
+	// lastTry is the failure in a row after which UntilEmpty waits for a remote no longer.
+	lastTry = 3
 	// claimPatience outlasts a restart of the server between a claim and its reply.
 	claimPatience = 15 * time.Second
 )
@@ -65,6 +67,11 @@ type Runner struct {
 func (r *Runner) Run(ctx context.Context) (err error) {
 	if r.server, err = r.Connection.Dial(); err != nil {
 		return err
+	}
+	if r.Repository != nil && r.Repository.IsUnborn(ctx) {
+		if _, err := r.fetch(ctx); needsPerson(err) {
+			return err
+		}
 	}
 	r.kept = map[string]bool{}
 	for err == nil {
@@ -130,7 +137,10 @@ func (r *Runner) takeTask(ctx context.Context) error {
 		return err
 	}
 	if r.failures > 0 && r.Repository != nil { // so that a remote which is away does not fill a task's feed
-		if _, err := r.fetch(ctx); err != nil {
+		switch _, err := r.fetch(ctx); {
+		case needsPerson(err), err != nil && r.UntilEmpty && r.failures >= lastTry:
+			return err
+		case err != nil:
 			r.say("", "No task is taken: %v", err)
 			r.failures++
 			return nil

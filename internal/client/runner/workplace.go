@@ -8,10 +8,12 @@ import (
 	"slices"
 	"time"
 
+	"belay/internal/client/adapter"
 	"belay/internal/client/call"
 	"belay/internal/client/conversation"
 	"belay/internal/client/gate"
 	"belay/internal/client/process"
+	"belay/internal/client/repo"
 	"belay/internal/client/worktree"
 	"belay/internal/guard"
 )
@@ -38,6 +40,9 @@ func (a *attempt) work(ctx context.Context) (conversation.Outcome, error) {
 	// Earlier work may be on another branch, if it was not a runner's.
 	branches := slices.Concat([]string{a.worktree.Branch}, []string{a.task.Branch}, a.task.BuildsOn)
 	notes, err := a.worktree.Include(ctx, slices.DeleteFunc(slices.Compact(branches), func(branch string) bool { return branch == "" })...)
+	if err == nil { // the branch may hold other settings than the main checkout
+		err = adapter.Unguarded(a.Program, repo.Find(a.worktree.Dir))
+	}
 	if err == nil {
 		err = a.worktree.Prepare(ctx, a.Copy, func() error { return a.setUp(ctx) })
 	}

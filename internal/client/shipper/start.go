@@ -6,6 +6,7 @@ import (
 	"os/exec"
 
 	"belay/internal/client/connection"
+	"belay/internal/client/conversation"
 )
 
 // Start launches the connection's background process, unless it is running or
@@ -20,6 +21,8 @@ func Start(c *connection.Connection) error {
 	}
 	process := exec.Command(self, "ship", c.Program, c.Repo.Root) // no context may end it
 	process.Dir = string(c.Home)                                  // so that it keeps no project folder in use
+	// A runner ends all that bears its attempt's id.
+	process.Env = append(process.Environ(), conversation.AttemptVariable+"=")
 	process.SysProcAttr = detached()
 	if err := process.Start(); err != nil {
 		return fmt.Errorf("start the background process: %w", err)

@@ -87,6 +87,14 @@ type Base struct {
 	remote, reference string
 }
 
+// ErrNoBase means that neither the repository nor its remote has a commit to start a task from.
+var ErrNoBase = errors.New("the repository has no branch to start a task from; make a first commit, on main or on the branch that is checked out")
+
+// IsUnborn reports whether the main checkout has no commit yet. Its remote may.
+func (r Repository) IsUnborn(ctx context.Context) bool {
+	return !r.holds(ctx, r.Main, "rev-parse", "--quiet", "--verify", "HEAD")
+}
+
 // Fetch brings the remote's branches up to date, and returns its default one.
 func (r Repository) Fetch(ctx context.Context) (base Base, err error) {
 	if base.remote, err = r.remote(ctx); err != nil {
@@ -102,7 +110,7 @@ func (r Repository) Fetch(ctx context.Context) (base Base, err error) {
 	checkedOut, _ := r.git(ctx, r.Main, "symbolic-ref", "--quiet", "HEAD") // or none is
 	base.reference = r.first(ctx, base.tracking("HEAD"), base.tracking("main"), base.tracking("master"), "refs/heads/main", "refs/heads/master", checkedOut)
 	if base.reference == "" {
-		return base, errors.New("the repository has no branch to start from; make a first commit")
+		return base, ErrNoBase
 	}
 	return base, nil
 }
