@@ -2,7 +2,6 @@ package accounts
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
@@ -104,7 +103,7 @@ func (s *Service) queueInvitation(ctx context.Context, tx *db.Tx, id db.ID, row 
 }
 
 // ComposeInvitation makes the link of a mailed invitation, and its mail.
-func (s *Service) ComposeInvitation(ctx context.Context, posting outbox.Posting) (message *mail.Message, err error) {
+func (s *Service) ComposeInvitation(ctx context.Context, posting outbox.Posting) (letter *mail.Letter, err error) {
 	err = s.Store.Write(ctx, func(tx *db.Tx) error {
 		found, err := findInvitation(ctx, tx.Queries, db.FindInvitationsParams{ID: posting.Subject, Now: tx.Now})
 		if api.HasCode(err, api.NotFound) {
@@ -113,14 +112,16 @@ func (s *Service) ComposeInvitation(ctx context.Context, posting outbox.Posting)
 			return err
 		}
 		link, hash := s.newInvitationLink()
-		message = &mail.Message{
-			To: posting.To, Subject: fmt.Sprintf("Join %s on Belay", found.OrgName),
-			Text: fmt.Sprintf("%s invited you to %s on Belay,\nwhere the team hands tasks to coding agents.\n\n%s\n\n"+
-				"The link works once, within a week. If you did not expect it, ignore\nthis mail.\n", found.Inviter, found.OrgName, link),
+		subject := "Join " + found.OrgName + " on Belay"
+		letter = &mail.Letter{
+			Subject: subject, Heading: subject,
+			Lead:   found.Inviter + " invited you to " + found.OrgName + " on Belay, where the team hands tasks to coding agents.",
+			Action: "Open the invitation", URL: link,
+			Closing: "The link works once, within a week. If you did not expect it, ignore this mail.",
 		}
 		return tx.SetInvitationSecret(ctx, hash, posting.Subject)
 	})
-	return message, err
+	return letter, err
 }
 
 func (s *Service) newInvitationLink() (link string, hash []byte) {

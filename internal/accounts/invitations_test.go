@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"regexp"
+	"strings"
 	"testing"
 	"time"
 
@@ -119,6 +120,9 @@ func TestAMailedInvitationIsNotShownToTheAdmin(t *testing.T) {
 	link := regexp.MustCompile(invitationPattern).FindString(mail.Text)
 	if reply.Lacks(link); mail.To != developer || mail.Subject != "Join Acme on Belay" {
 		t.Errorf("the mail is %+v", mail)
+	}
+	if html := mail.Parts["text/html"]; !strings.Contains(html, link+`"`) || strings.Contains(html+mail.Text, "Unsubscribe") {
+		t.Errorf("the mail should link to the invitation, and has nothing to unsubscribe from:\n%s", html)
 	}
 	s.NewBrowser().Post(link, "name", "Developer").Shows("New project")
 }

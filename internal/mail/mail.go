@@ -16,9 +16,8 @@ import (
 type Message struct {
 	To      string
 	Subject string
-	Text    string
-	// HTML is another form of Text, if there is one.
-	HTML string
+	// Text and HTML say the same.
+	Text, HTML string
 	// Unsubscribe is the address that a POST turns such mail off at, if there is one.
 	Unsubscribe string
 }
@@ -54,15 +53,7 @@ func (m Message) encode(from *mail.Address, now time.Time) (io.Reader, error) {
 		return nil, err
 	}
 	var encoded bytes.Buffer
-	if m.HTML != "" {
-		return &encoded, m.writeAlternatives(&encoded, header)
-	}
-	header.SetContentType("text/plain", utf8)
-	body, err := mail.CreateSingleInlineWriter(&encoded, header)
-	if err != nil {
-		return nil, err
-	}
-	return &encoded, writeAll(body, m.Text)
+	return &encoded, m.writeAlternatives(&encoded, header)
 }
 
 var utf8 = map[string]string{"charset": "utf-8"}

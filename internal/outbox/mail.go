@@ -13,7 +13,7 @@ import (
 const Mail Channel = "mail"
 
 // Composer writes the mail for a posting, or returns none if there is nothing to say.
-type Composer func(ctx context.Context, posting Posting) (*mail.Message, error)
+type Composer func(ctx context.Context, posting Posting) (*mail.Letter, error)
 
 type mailing struct {
 	sender  mail.Sender
@@ -33,16 +33,20 @@ func (b *Box) sendMail(ctx context.Context, posting Posting) error {
 	if !ok {
 		return fmt.Errorf("this version cannot send it; %w", ErrPermanent)
 	}
-	message, err := mailing.compose(ctx, posting)
-	if message == nil || err != nil {
+	letter, err := mailing.compose(ctx, posting)
+	if letter == nil || err != nil {
 		return err
 	}
-	return SendMail(ctx, mailing.sender, *message)
+	return SendMail(ctx, mailing.sender, posting.To, *letter)
 }
 
 // SendMail sends for a Courier, marking the server's refusal as permanent.
-func SendMail(ctx context.Context, sender mail.Sender, message mail.Message) error {
-	err := sender.Send(ctx, message)
+func SendMail(ctx context.Context, sender mail.Sender, to string, letter mail.Letter) error {
+	message, err := letter.To(ctx, to)
+	if err != nil {
+		return err
+	}
+	err = sender.Send(ctx, message)
 	if errors.Is(err, mail.ErrRefused) {
 		return fmt.Errorf("%w; %w", err, ErrPermanent)
 	}

@@ -86,7 +86,7 @@ func subscriber(address netip.Addr) string {
 
 // Compose makes a request's link and code, and its mail. An address that would
 // not be let in gets none.
-func (s *Service) Compose(ctx context.Context, posting outbox.Posting) (*mail.Message, error) {
+func (s *Service) Compose(ctx context.Context, posting outbox.Posting) (*mail.Letter, error) {
 	if may, err := s.Accounts.MayEnter(ctx, s.Store.Queries, posting.To); err != nil {
 		return nil, err
 	} else if !may {
@@ -109,11 +109,10 @@ func (s *Service) Compose(ctx context.Context, posting outbox.Posting) (*mail.Me
 	if db.IsMissing(err) {
 		return nil, nil
 	}
-	return &mail.Message{
-		To: posting.To, Subject: "Sign in to Belay",
-		Text: fmt.Sprintf("Open this link to sign in to Belay:\n\n%s/signin/link/%s\n\n"+
-			"Or type this code in the browser where you asked for it:\n\n%s\n\n"+
-			"Either works once, within 15 minutes. Give them to nobody. If you did not\nask to sign in, ignore this mail.\n", s.URL, link, code),
+	return &mail.Letter{
+		Subject: "Sign in to Belay", Heading: "Sign in to Belay", Lead: "As " + posting.To,
+		Action: "Sign in", URL: s.URL + "/signin/link/" + link, Code: code,
+		Closing: "The link or the code works once, within 15 minutes. Give them to nobody. If you did not ask to sign in, ignore this mail.",
 	}, err
 }
 

@@ -45,6 +45,16 @@ func read(s *apptest.MailingServer, browser *apptest.Browser) attempt {
 	return attempt{browser, linkPattern.FindString(text), codePattern.FindString(text)}
 }
 
+func TestTheHTMLOfTheMailHasTheLinkAndTheCodeToo(t *testing.T) {
+	t.Parallel()
+	s := apptest.StartWithMail(t)
+	asked := ask(s, apptest.OwnerEmail)
+	html := s.LastMail().Parts["text/html"]
+	if !strings.Contains(html, `href="`+asked.link+`"`) || !strings.Contains(html, ">"+asked.code+"<") {
+		t.Errorf("no %s or no %s in:\n%s", asked.link, asked.code, html)
+	}
+}
+
 func (a attempt) try(code string) *apptest.Reply {
 	return a.Post("/signin/code", "from", "/signin/code", "code", code)
 }

@@ -14,15 +14,16 @@ import (
 	"belay/internal/accounts"
 	"belay/internal/api"
 	"belay/internal/approvals"
+	"belay/internal/mail"
 	"belay/internal/notify"
-	"belay/internal/notify/email"
+
 	"belay/internal/work"
 )
 
 const maxLine = 200
 
 // write gathers a digest as things stand now. It has no parts if there is nothing to say.
-func (s *Service) write(ctx context.Context, digest db.Digest) (letter email.Letter, err error) {
+func (s *Service) write(ctx context.Context, digest db.Digest) (letter mail.Letter, err error) {
 	date, err := time.Parse(time.DateOnly, digest.Day)
 	if err != nil {
 		return letter, err
@@ -32,8 +33,8 @@ func (s *Service) write(ctx context.Context, digest db.Digest) (letter email.Let
 		return letter, err
 	}
 	url := s.Mailer.Notify.URL
-	waiting := email.Part{Title: "Waiting for you"}
-	var happened []email.Part
+	waiting := mail.Part{Title: "Waiting for you"}
+	var happened []mail.Part
 	for _, in := range projects {
 		p, err := s.read(ctx, in, digest)
 		if err != nil {
@@ -41,12 +42,12 @@ func (s *Service) write(ctx context.Context, digest db.Digest) (letter email.Let
 		}
 		waiting.Lists = append(waiting.Lists, p.waiting(len(projects) > 1)...)
 		if in.Leads {
-			happened = append(happened, email.Part{Title: "What happened in " + in.Project.Name, Lists: p.happened()})
+			happened = append(happened, mail.Part{Title: "What happened in " + in.Project.Name, Lists: p.happened()})
 		}
 	}
-	return email.Letter{
+	return mail.Letter{
 		Subject: "Your Belay digest for " + date.Format("Monday 2 January"), Heading: "Your daily digest", Lead: date.Format("Monday 2 January"),
-		Parts:  slices.DeleteFunc(append([]email.Part{waiting}, happened...), func(part email.Part) bool { return len(part.Lists) == 0 }),
+		Parts:  slices.DeleteFunc(append([]mail.Part{waiting}, happened...), func(part mail.Part) bool { return len(part.Lists) == 0 }),
 		Action: "Open Belay", URL: url + "/",
 	}, nil
 }
@@ -82,26 +83,26 @@ func line(text string) string {
 	return notify.Excerpt(strings.Join(strings.Fields(text), " "), maxLine)
 }
 
-func filled(lists ...email.List) []email.List {
-	return slices.DeleteFunc(lists, func(list email.List) bool { return len(list.Entries) == 0 })
+func filled(lists ...mail.List) []mail.List {
+	return slices.DeleteFunc(lists, func(list mail.List) bool { return len(list.Entries) == 0 })
 }
 
-func (p project) waiting(namesProject bool) []email.List {
+func (p project) waiting(namesProject bool) []mail.List {
 	var where string
 	if namesProject {
 		where = " in " + p.Project.Name
 	}
-	questions := email.List{Title: "Questions" + where, More: p.link("questions")}
+	questions := mail.List{Title: "Questions" + where, More: p.link("questions")}
 	for _, question := range p.questions {
-		questions.Entries = append(questions.Entries, email.Entry{
+		questions.Entries = append(questions.Entries, mail.Entry{
 			Title: line(question.Agent + " asks about " + work.Key(p.Project, question.TaskNumber) + " " + question.TaskTitle),
 			URL:   p.link("questions") + "#question-" + question.ID.String(), Note: line(question.Body),
 		})
 	}
-	held := email.List{Title: "Approvals" + where, More: p.link("approvals")}
+	held := mail.List{Title: "Approvals" + where, More: p.link("approvals")}
 	for _, row := range p.approvals {
 		if row.OwnerID == p.User {
-			held.Entries = append(held.Entries, email.Entry{
+			held.Entries = append(held.Entries, mail.Entry{
 				Title: line(row.Agent + " asks to " + approvals.Intent(row.Approval)), URL: p.link("approvals", row.Approval.ID.String()),
 				Note: notify.Excerpt(row.Approval.Command, maxLine), IsCode: true,
 			})
@@ -113,7 +114,7 @@ func (p project) waiting(namesProject bool) []email.List {
 }
 
 // happened is empty for a project in which agents are free and nothing else is so.
-func (p project) happened() []email.List {
+func (p project) happened() []mail.List {
 	lists := filled(
 		p.taskList("Delivered since the last digest", func(task db.DigestTasksRow) bool { return task.IsDelivered }),
 		p.taskList("Waiting for acceptance", func(task db.DigestTasksRow) bool { return task.Status == api.InReview }),
@@ -130,19 +131,19 @@ func (p project) happened() []email.List {
 		}
 	}
 	names := cmp.Or(notify.Excerpt(strings.Join(free, ", "), 10*maxLine), "None")
-	return append(lists, email.List{Title: "Agents free now", Entries: []email.Entry{{Title: names}}})
+	return append(lists, mail.List{Title: "Agents free now", Entries: []mail.Entry{{Title: names}}})
 }
 
 var statusNotes = map[api.Status]string{api.Waiting: "Waiting for a human", api.Backlog: "In the backlog", api.Done: "Accepted", api.Cancelled: "Cancelled"}
 
-func (p project) taskList(title string, belongs func(db.DigestTasksRow) bool) email.List {
-	list := email.List{Title: title, More: p.link("tasks")}
+func (p project) taskList(title string, belongs func(db.DigestTasksRow) bool) mail.List {
+	list := mail.List{Title: title, More: p.link("tasks")}
 	for _, task := range p.tasks {
 		if !belongs(task) {
 			continue
 		}
 		key := work.Key(p.Project, task.Number)
-		entry := email.Entry{Title: line(key + " " + task.Title), URL: p.link("tasks", key), Note: statusNotes[task.Status], Link: task.PullRequest}
+		entry := mail.Entry{Title: line(key + " " + task.Title), URL: p.link("tasks", key), Note: statusNotes[task.Status], Link: task.PullRequest}
 		if task.Status == api.Blocked {
 			entry.Note = line("Blocked: " + task.BlockedReason)
 		}
@@ -151,7 +152,7 @@ func (p project) taskList(title string, belongs func(db.DigestTasksRow) bool) em
 	return list
 }
 
-func (p project) queues() email.List {
+func (p project) queues() mail.List {
 	counts := map[string]int{}
 	for _, task := range p.tasks {
 		switch {
@@ -162,9 +163,9 @@ func (p project) queues() email.List {
 			counts[cmp.Or(task.Role, "For anyone")]++
 		}
 	}
-	list := email.List{Title: "Queued, by role", More: p.link("tasks")}
+	list := mail.List{Title: "Queued, by role", More: p.link("tasks")}
 	for _, role := range slices.Sorted(maps.Keys(counts)) {
-		list.Entries = append(list.Entries, email.Entry{Title: fmt.Sprintf("%s: %d", role, counts[role])})
+		list.Entries = append(list.Entries, mail.Entry{Title: fmt.Sprintf("%s: %d", role, counts[role])})
 	}
 	return list
 }

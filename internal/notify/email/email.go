@@ -1,7 +1,5 @@
-// Package email writes notices and digests as mail, in text and HTML.
+// Package email sends notices and digests as mail.
 package email
-
-//go:generate go tool -modfile=../../../.ci/generate.mod templ generate -include-version=false -log-level=warn
 
 import (
 	"context"
@@ -16,8 +14,6 @@ import (
 )
 
 const (
-	// maxListed bounds the entries of one list in a mail.
-	maxListed = 20
 	maxDetail = 1500
 	maxBrief  = 200
 )
@@ -34,36 +30,30 @@ func (m Mailer) Route() notify.Route {
 }
 
 // Send adds the links by which the reader stops or changes such mail.
-func (m Mailer) Send(ctx context.Context, to db.Contact, letter Letter) (err error) {
-	letter.settings = m.Notify.URL + notify.SettingsPath
-	if letter.unsubscribe, err = m.Notify.UnsubscribeURL(ctx, to.ID); err != nil {
+func (m Mailer) Send(ctx context.Context, to db.Contact, letter mail.Letter) (err error) {
+	letter.Settings = m.Notify.URL + notify.SettingsPath
+	if letter.Unsubscribe, err = m.Notify.UnsubscribeURL(ctx, to.ID); err != nil {
 		return err
 	}
-	html, err := letter.html(ctx)
-	if err != nil {
-		return err
-	}
-	return outbox.SendMail(ctx, m.Sender, mail.Message{
-		To: to.Address, Subject: letter.Subject, Text: letter.text(), HTML: html, Unsubscribe: letter.unsubscribe,
-	})
+	return outbox.SendMail(ctx, m.Sender, to.Address, letter)
 }
 
 func (m Mailer) sendItems(ctx context.Context, to db.Contact, items []notify.Item) (string, error) {
 	if len(items) == 1 {
 		return "", m.Send(ctx, to, m.letterAbout(items[0]))
 	}
-	list := List{More: m.Notify.URL + "/notifications"}
+	list := mail.List{More: m.Notify.URL + "/notifications"}
 	for _, item := range items {
-		list.Entries = append(list.Entries, Entry{
+		list.Entries = append(list.Entries, mail.Entry{
 			Title: item.Summary(), URL: m.Notify.URL + item.Path(), Note: notify.Excerpt(item.Detail, maxBrief), IsCode: item.Is(notice.Approval),
 		})
 	}
 	subject := fmt.Sprintf("%d things need you in Belay", len(items))
-	return "", m.Send(ctx, to, Letter{Subject: subject, Heading: subject, Parts: []Part{{Lists: []List{list}}}})
+	return "", m.Send(ctx, to, mail.Letter{Subject: subject, Heading: subject, Parts: []mail.Part{{Lists: []mail.List{list}}}})
 }
 
-func (m Mailer) letterAbout(item notify.Item) Letter {
-	letter := Letter{
+func (m Mailer) letterAbout(item notify.Item) mail.Letter {
+	letter := mail.Letter{
 		Subject: item.Summary(), Heading: notify.Excerpt(item.Headline, maxBrief), Lead: notify.Excerpt(item.Place(), maxBrief),
 		Quote: notify.Excerpt(item.Detail, maxDetail), Action: "Open in Belay", URL: m.Notify.URL + item.Path(),
 	}

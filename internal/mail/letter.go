@@ -1,10 +1,15 @@
-package email
+package mail
 
 import (
 	"context"
 	"fmt"
 	"strings"
 )
+
+//go:generate go tool -modfile=../../.ci/generate.mod templ generate -include-version=false -log-level=warn
+
+// maxListed bounds the entries of one list.
+const maxListed = 20
 
 // Letter is what a mail says, whatever its form. All but the subject and heading may be empty.
 type Letter struct {
@@ -15,8 +20,12 @@ type Letter struct {
 	// Action names the button that leads to URL.
 	Action, URL string
 	Parts       []Part
-
-	settings, unsubscribe string
+	// Code may be typed in place of following URL.
+	Code string
+	// Closing is the small print.
+	Closing string
+	// Settings and Unsubscribe are the addresses at which the reader changes or stops such mail.
+	Settings, Unsubscribe string
 }
 
 // Part is some lists under a title.
@@ -50,11 +59,14 @@ func (l List) rest() string {
 	return fmt.Sprintf("And %d more", len(l.Entries)-maxListed)
 }
 
-func (l Letter) html(ctx context.Context) (string, error) {
-	var out strings.Builder
-	err := page(l).Render(ctx, &out)
-	return out.String(), err
+// To writes the letter out, in text and HTML, for an address.
+func (l Letter) To(ctx context.Context, address string) (Message, error) {
+	var html strings.Builder
+	err := page(l).Render(ctx, &html)
+	return Message{To: address, Subject: l.Subject, Text: l.text(), HTML: html.String(), Unsubscribe: l.Unsubscribe}, err
 }
+
+const codeLead = "Or type this code in the browser where you asked for it:"
 
 func (l Letter) text() string {
 	var out strings.Builder
@@ -90,6 +102,12 @@ func (l Letter) text() string {
 		}
 	}
 	paragraph(l.Action+": ", l.URL)
-	paragraph("", "-- \nNotification settings: "+l.settings+"\nUnsubscribe: "+l.unsubscribe)
+	if l.Code != "" {
+		paragraph("", codeLead+"\n\n"+l.Code)
+	}
+	paragraph("", l.Closing)
+	if l.Unsubscribe != "" {
+		paragraph("", "-- \nNotification settings: "+l.Settings+"\nUnsubscribe: "+l.Unsubscribe)
+	}
 	return out.String()
 }
