@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"time"
 )
 
 // maxShared bounds how many operations share one commit.
@@ -84,7 +85,9 @@ func (w *writer) run() {
 	for {
 		select {
 		case first := <-w.jobs:
+			began := time.Now()
 			w.finish(w.gather(first))
+			time.Sleep(w.rest(time.Since(began)))
 		case <-w.stop:
 			return
 		}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/valyala/fasthttp"
@@ -32,6 +34,7 @@ type rig struct {
 	// dir holds the programs, the data and the agent's home.
 	dir, addr string
 	server    *exec.Cmd
+	serverLog bytes.Buffer
 	// light costs the shared cores less than net/http would.
 	light fasthttp.Client
 
@@ -70,13 +73,13 @@ func (r *rig) belay(args ...string) *exec.Cmd {
 	return command
 }
 
-// startServer returns once the server takes connections.
+// startServer returns once the server answers.
 func (r *rig) startServer(flags ...string) {
 	r.server = r.belay(append([]string{"serve"}, flags...)...)
+	r.server.Stderr = &r.serverLog
 	check(r.server.Start())
 	for giveUp := time.Now().Add(time.Minute); time.Now().Before(giveUp); time.Sleep(time.Millisecond) {
-		if conn, err := net.Dial("tcp", r.addr); err == nil {
-			check(conn.Close())
+		if status, _, err := r.light.Get(nil, "http://"+r.addr+"/healthz"); err == nil && status == http.StatusOK {
 			return
 		}
 	}
@@ -91,8 +94,14 @@ func (r *rig) stopServer() {
 	r.light.CloseIdleConnections()
 }
 
+// close prints what the server complained of.
 func (r *rig) close() {
 	r.stopServer()
+	for line := range strings.Lines(r.serverLog.String()) {
+		if !strings.Contains(line, "level=INFO") {
+			log.Print("the server said: ", line)
+		}
+	}
 	_ = os.RemoveAll(r.dir)
 }
 

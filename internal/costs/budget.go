@@ -33,7 +33,7 @@ func (s *Service) SetBudget(ctx context.Context, in access.Scope, typed string) 
 		if tokens > 0 {
 			summary = "set the task budget to " + Grouped(tokens) + " live tokens"
 		}
-		s.Hub.Announce(tx, in.Project.ID, live.Costs)
+		s.Hub.Announce(tx, in.Project.ID, live.Costs, live.Tasks)
 		return feed.ProjectActivity(ctx, tx, in, summary)
 	})
 }
@@ -64,6 +64,7 @@ func (s *Service) watchBudget(ctx context.Context, tx *db.Tx, in access.Scope, t
 	if added, err := tx.AddOverrun(ctx, task.ID); err != nil || added == 0 {
 		return true, err
 	}
+	s.Hub.Announce(tx, in.Project.ID, live.Tasks)
 	desk := notice.At(ctx, tx, s.Hub)
 	_, managers, err := desk.Leads(in.Project.ID)
 	if err != nil {
