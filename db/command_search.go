@@ -130,17 +130,8 @@ func (f CommandFilter) query(project ID) (string, []any) {
 	if f.Text != "" {
 		where.add(containing(command, f.Text))
 	}
-	return "SELECT called_at, call_id FROM command_log AS found INDEXED BY " + index +
-		" WHERE " + strings.Join(where.terms, " AND ") + " ORDER BY called_at DESC, call_id DESC LIMIT ?", where.args
-}
-
-type conditions struct {
-	terms []string
-	args  []any
-}
-
-func (c *conditions) add(term string, args ...any) {
-	c.terms, c.args = append(c.terms, term), append(c.args, args...)
+	return "SELECT called_at, call_id FROM command_log AS found INDEXED BY " + index + where.String() +
+		" ORDER BY called_at DESC, call_id DESC LIMIT ?", where.args
 }
 
 var likeEscaper = strings.NewReplacer(`\`, `\\`, "%", `\%`, "_", `\_`)

@@ -2,8 +2,6 @@ package db
 
 import (
 	"context"
-	"strings"
-	"unicode"
 
 	"belay/internal/api"
 )
@@ -18,11 +16,7 @@ type TaskSearch struct {
 	Priority *Priority
 	Role     ID
 	Assignee ID
-	// Words must each start a word of the title or description. Text that has
-	// no such words, like Chinese or punctuation, is looked for as it is.
-	Words string
-	// Number is found besides what Words finds.
-	Number int64
+	Among    TaskMatches
 
 	// Before is the number of the last task of the previous page.
 	Before int64
@@ -31,14 +25,15 @@ type TaskSearch struct {
 	Limit     int
 }
 
-// where builds the search's condition from fixed text; every value is a parameter.
-func (s TaskSearch) where() (string, []any) {
-	condition, args := " WHERE project_id = ?", []any{s.Project}
-	and := func(applies bool, clause string, values ...any) {
+// from builds the search's FROM and WHERE from fixed text; every value is a parameter.
+func (s TaskSearch) from() (string, []any) {
+	var where conditions
+	and := func(applies bool, term string, values ...any) {
 		if applies {
-			condition, args = condition+" AND "+clause, append(args, values...)
+			where.add(term, values...)
 		}
 	}
+	where.add("project_id = ?", s.Project)
 	and(s.Status != "", "status = ?", s.Status)
 	and(s.OpenOnly, "status NOT IN ('done', 'cancelled')")
 	and(s.Type != "", "type = ?", s.Type)
@@ -46,58 +41,44 @@ func (s TaskSearch) where() (string, []any) {
 	and(s.Role != 0, "role_id = ?", s.Role)
 	and(s.Assignee != 0, "assignee_id = ?", s.Assignee)
 	and(s.Before != 0, "number < ?", s.Before)
-	if words := prefixQuery(s.Words); words != "" && !strings.ContainsFunc(s.Words, isUnspaced) {
-		and(true, "(number = ? OR id IN (SELECT docid FROM task_words WHERE task_words MATCH ?))", s.Number, words)
-	} else {
-		and(s.Words != "", "(instr(title, ?) OR instr(description, ?))", s.Words, s.Words)
-	}
-	return condition, args
+	and(s.Among.condition != "", s.Among.condition, s.Among.args...)
+	return " FROM tasks " + s.index() + where.String(), where.args
 }
 
-// isUnspaced is true for the scripts whose words the index cannot tell apart.
-func isUnspaced(r rune) bool {
-	return unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)
-}
-
-// prefixQuery quotes each word, so that nothing typed acts as a search operator.
-func prefixQuery(text string) string {
-	words := strings.FieldsFunc(text, func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) })
-	for i, word := range words {
-		words[i] = `"` + word + `*"`
+// index is named where SQLite cannot know that few tasks qualify.
+func (s TaskSearch) index() string {
+	switch {
+	case s.Among.areFew:
+		return "NOT INDEXED"
+	case s.OpenOnly:
+		return "INDEXED BY tasks_open"
 	}
-	return strings.Join(words, " ")
+	return ""
 }
 
 // SearchTasks returns one page of a search.
 func (q *Queries) SearchTasks(ctx context.Context, search TaskSearch) ([]TaskRow, error) {
-	where, args := search.where()
+	from, args := search.from()
 	order := " ORDER BY number DESC"
 	if search.ByUrgency {
 		order = " ORDER BY priority, number"
 	}
-	// Choosing the page first spares the rows that miss it the view's joins.
-	rows, err := q.db.QueryContext(ctx, `SELECT id, number, status, priority, type, title, role_id, assignee_id, updated_at,
-		blocked_reason, role, assignee, assignee_email, agent, open_blockers
-		FROM task_rows WHERE id IN (SELECT id FROM tasks`+where+order+" LIMIT +?)"+order, append(args, search.Limit)...)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	tasks := make([]TaskRow, 0, search.Limit)
-	for rows.Next() {
-		t := TaskRow{ProjectID: search.Project}
-		if err := rows.Scan(&t.ID, &t.Number, &t.Status, &t.Priority, &t.Type, &t.Title, &t.RoleID, &t.AssigneeID, &t.UpdatedAt,
-			&t.BlockedReason, &t.Role, &t.Assignee, &t.AssigneeEmail, &t.Agent, &t.OpenBlockers); err != nil {
-			return nil, err
+	columns := func(t *TaskRow) []any {
+		t.ProjectID = search.Project
+		return []any{
+			&t.ID, &t.Number, &t.Status, &t.Priority, &t.Type, &t.Title, &t.RoleID, &t.AssigneeID, &t.UpdatedAt,
+			&t.BlockedReason, &t.Role, &t.Assignee, &t.AssigneeEmail, &t.Agent, &t.OpenBlockers,
 		}
-		tasks = append(tasks, t)
 	}
-	return tasks, rows.Err()
+	// Choosing the page first spares the rows that miss it the view's joins.
+	return collect(ctx, q, columns, `SELECT id, number, status, priority, type, title, role_id, assignee_id, updated_at,
+		blocked_reason, role, assignee, assignee_email, agent, open_blockers
+		FROM task_rows WHERE id IN (SELECT id`+from+order+" LIMIT +?)"+order, append(args, search.Limit)...)
 }
 
 // CountTasks counts all that a search finds.
 func (q *Queries) CountTasks(ctx context.Context, search TaskSearch) (count int64, err error) {
-	where, args := search.where()
-	err = q.db.QueryRowContext(ctx, "SELECT count(*) FROM tasks"+where, args...).Scan(&count)
+	from, args := search.from()
+	err = q.db.QueryRowContext(ctx, "SELECT count(*)"+from, args...).Scan(&count)
 	return count, err
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"belay/internal/api"
+	"belay/internal/costs"
 )
 
 func TestAReplyCountsOnceWithItsHighestCounts(t *testing.T) {
@@ -58,4 +59,24 @@ func TestABadBatchIsRefusedWhole(t *testing.T) {
 	w.send(slices.Repeat([]api.Reply{good}, api.MaxReplies+1)...).Fails(api.Invalid)
 	w.agent.Post("/usage", api.Usage{Billing: "free"}).Fails(api.Invalid).Shows("metered, subscription")
 	w.page("/costs").Shows("No usage was reported for this week")
+}
+
+func TestAFloodOfUsageWaitsAndABacklogStillGetsThrough(t *testing.T) {
+	w := start(t)
+	backlog := make([]api.Reply, costs.RepliesAtOnce+2*api.MaxReplies)
+	for i := range backlog {
+		backlog[i] = w.reply("", "large", api.Tokens{Output: 1})
+	}
+	batches := slices.Collect(slices.Chunk(backlog, api.MaxReplies))
+	for _, batch := range batches[:len(batches)-1] {
+		w.send(batch...).OK()
+	}
+	w.send(batches[len(batches)-1]...).Fails(api.RateLimited).Shows("1200 replies a minute", "Try again in 25 seconds")
+	w.by(w.NewAgent(), api.Metered).spend("", 7)
+
+	w.MoveClock(26 * time.Second)
+	for _, batch := range batches {
+		w.send(batch...).OK()
+	}
+	w.page("/costs").Shows("Live tokens 11,007")
 }

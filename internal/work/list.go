@@ -34,16 +34,15 @@ func (f Filter) IsSet() bool { return f != Filter{After: f.After} }
 
 func (f Filter) search(ctx context.Context, q *db.Queries, in access.Scope) (db.TaskSearch, error) {
 	var form input.Form
+	text := form.OptionalLine("q", f.Text, maxLine)
 	search := db.TaskSearch{
 		Project: in.Project.ID,
-		Words:   form.OptionalLine("q", f.Text, maxLine),
-		Number:  numberOf(in.Project, f.Text),
 		Type:    input.Choice(&form, "type", f.Type, "", Types),
 		Before:  numberOf(in.Project, f.After),
 	}
 	switch status := input.Choice(&form, "status", f.Status, "", append([]api.Status{OpenTasks, AllTasks}, Statuses...)); status {
 	case "":
-		search.OpenOnly = search.Words == ""
+		search.OpenOnly = text == ""
 	case OpenTasks, AllTasks:
 		search.OpenOnly = status == OpenTasks
 	default:
@@ -56,7 +55,11 @@ func (f Filter) search(ctx context.Context, q *db.Queries, in access.Scope) (db.
 		return search, form.Err
 	}
 	to, err := findAddressee(ctx, q, in, "assignee", strings.TrimSpace(f.Assignee))
+	if err != nil {
+		return search, err
+	}
 	search.Role, search.Assignee = to.role, to.user
+	search.Among, err = q.MatchTasks(ctx, in.Project.ID, text, numberOf(in.Project, text))
 	return search, err
 }
 

@@ -3,6 +3,7 @@ package db
 import (
 	"context"
 	"iter"
+	"strings"
 )
 
 // scan runs a query that sqlc cannot express, and scans each row into the fields
@@ -38,3 +39,15 @@ func collect[T any](ctx context.Context, q *Queries, columns func(*T) []any, que
 	}
 	return items, nil
 }
+
+// conditions builds a WHERE clause.
+type conditions struct {
+	terms []string
+	args  []any
+}
+
+func (c *conditions) add(term string, args ...any) {
+	c.terms, c.args = append(c.terms, term), append(c.args, args...)
+}
+
+func (c *conditions) String() string { return " WHERE " + strings.Join(c.terms, " AND ") }
