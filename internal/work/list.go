@@ -68,7 +68,8 @@ type Row struct {
 	db.TaskRow
 	Key string
 	// Stuck says why the task is not moving, if it is not.
-	Stuck string
+	Stuck        string
+	IsOverBudget bool
 }
 
 // List returns a page of tasks, newest first.
@@ -128,11 +129,15 @@ func (s *Service) rowsOf(ctx context.Context, in access.Scope, tasks []db.TaskRo
 			return nil, err
 		}
 	}
+	overBudget, err := s.Store.OverBudget(ctx, in.Project.ID, tasks)
 	rows = make([]Row, len(tasks))
 	for i, task := range tasks {
-		rows[i] = Row{TaskRow: task, Key: Key(in.Project, task.Number), Stuck: whyStuck(in.Project, task, takers, s.Store.Now())}
+		rows[i] = Row{
+			TaskRow: task, Key: Key(in.Project, task.Number),
+			Stuck: whyStuck(in.Project, task, takers, s.Store.Now()), IsOverBudget: slices.Contains(overBudget, task.ID),
+		}
 	}
-	return rows, nil
+	return rows, err
 }
 
 func whyStuck(project db.Project, task db.TaskRow, takers []db.TakersRow, now db.Time) string {
