@@ -58,10 +58,7 @@ func (s *Server) renewAgent(c *fiber.Ctx, in access.Scope) error {
 }
 
 func (s *Server) revokeAgent(c *fiber.Ctx, in access.Scope) error {
-	if err := s.Accounts.RevokeAgent(c.UserContext(), in, parseID(c.Params("agent"))); err != nil {
-		return err
-	}
-	return s.goBack(c, "Token revoked. The agent is cut off.")
+	return s.backUnless(c, s.Accounts.RevokeAgent(c.UserContext(), in, parseID(c.Params("agent"))), "Token revoked. The agent is cut off.")
 }
 
 func (s *Server) agentPage(c *fiber.Ctx, in access.Scope) error {

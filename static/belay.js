@@ -102,7 +102,7 @@ document.addEventListener("htmx:after:request", (event) => {
     if (isForm) toast(`The server answered with error ${response.status}. Try again.`);
   } else if (isForm && response.status < 400) {
     sourceElement.reset();
-    sourceElement.closest("details")?.removeAttribute("open");
+    closeDetails(sourceElement.closest("details"));
   }
 });
 
@@ -111,7 +111,7 @@ document.addEventListener("htmx:error", (event) => {
 });
 
 document.addEventListener("change", ({ target }) => {
-  if (target.matches("[data-filters] :is(select, [type=checkbox])")) target.form.requestSubmit();
+  if (target.matches("[data-filters] select")) target.form.requestSubmit();
   const limit = Number(target.dataset.maxBytes);
   const tooLarge = limit && [...target.files].find((file) => file.size > limit);
   if (tooLarge) {
@@ -122,16 +122,17 @@ document.addEventListener("change", ({ target }) => {
 
 document.addEventListener("keydown", (event) => {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) event.target.closest("textarea")?.form?.requestSubmit();
-  if (event.key === "Escape") closeMenus();
+  if (event.key === "Escape") document.querySelector(".toast")?.remove();
 });
 
-function closeMenus(except) {
-  for (const menu of document.querySelectorAll("details.menu[open]")) if (menu !== except) menu.open = false;
-}
+// Filters that are not set stay out of the address.
+document.addEventListener("formdata", ({ target, formData }) => {
+  if (!target.matches("[data-filters]")) return;
+  for (const [name, value] of [...formData]) if (!value) formData.delete(name);
+});
 
 document.addEventListener("click", async (event) => {
   const { target } = event;
-  closeMenus(target.closest("details.menu"));
   target.closest(".toast")?.remove();
   // The second half of a double click would decide the request that moved up into this place.
   if (event.detail > 1 && target.closest("[data-decision] button")) event.preventDefault();
@@ -148,12 +149,17 @@ document.addEventListener("click", async (event) => {
 
 const deadlines = new WeakMap();
 
+function duration(seconds) {
+  if (seconds < 60) return `${seconds} s`;
+  const minutes = Math.round(seconds / 60);
+  return [minutes >= 60 && `${Math.floor(minutes / 60)} h`, minutes % 60 && `${minutes % 60} min`].filter(Boolean).join(" ");
+}
+
 setInterval(() => {
   for (const clock of document.querySelectorAll("[data-seconds-left]")) {
     const told = clock.dataset.secondsLeft;
     if (deadlines.get(clock)?.told !== told) deadlines.set(clock, { told, at: Date.now() + (told - 1) * 1000 });
     const left = Math.max(0, Math.round((deadlines.get(clock).at - Date.now()) / 1000));
-    const [hours, minutes, seconds] = [left / 3600, (left / 60) % 60, left % 60].map(Math.floor);
-    clock.textContent = hours ? `${hours} h ${minutes} min` : `${minutes}:${String(seconds).padStart(2, "0")}`;
+    clock.textContent = duration(left);
   }
 }, 1000);

@@ -8,6 +8,8 @@ import (
 	"belay/internal/accounts"
 )
 
+const agentsAboveTheFold = 3
+
 // AgentsPage is a project's agents, and the form that adds one.
 type AgentsPage struct {
 	In     access.Scope
@@ -29,15 +31,15 @@ func (p AgentsPage) initCommand(agent accounts.Agent) string {
 
 // inOrder puts revoked agents last.
 func (p AgentsPage) inOrder() []accounts.Agent {
-	var live, revoked []accounts.Agent
+	var inUse, revoked []accounts.Agent
 	for _, agent := range p.Agents {
 		if agent.State == accounts.Revoked {
 			revoked = append(revoked, agent)
 		} else {
-			live = append(live, agent)
+			inUse = append(inUse, agent)
 		}
 	}
-	return append(live, revoked...)
+	return append(inUse, revoked...)
 }
 
 func programOptions() []option {

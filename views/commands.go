@@ -18,6 +18,7 @@ import (
 	"belay/internal/commandlog"
 	"belay/internal/guard"
 	"belay/internal/live"
+	"belay/internal/words"
 )
 
 // CommandList is a page of the log with the filters that chose it.
@@ -64,18 +65,18 @@ func (l CommandList) filter(name, label string) field {
 
 // timeWords sums up the filters on time.
 func (l CommandList) timeWords() string {
-	var words []string
+	var parts []string
 	for _, period := range periodOptions[1:] {
 		if period.value == l.Query.Get("last") {
-			words = append(words, period.label)
+			parts = append(parts, period.label)
 		}
 	}
 	for _, bound := range []string{"from", "to"} {
 		if date := l.Query.Get(bound); date != "" {
-			words = append(words, bound, date)
+			parts = append(parts, bound, date)
 		}
 	}
-	return capital(cmp.Or(strings.Join(words, " "), periodOptions[0].label))
+	return words.Capital(cmp.Or(strings.Join(parts, " "), periodOptions[0].label))
 }
 
 func (l CommandList) agentOptions() []option {
@@ -102,7 +103,7 @@ var (
 func outcomeOptions() []option {
 	options := []option{{label: "Any outcome"}}
 	for _, outcome := range commandlog.Outcomes {
-		options = append(options, option{value: string(outcome), label: capital(string(outcome))})
+		options = append(options, option{value: string(outcome), label: words.Capital(string(outcome))})
 	}
 	return options
 }
@@ -110,7 +111,7 @@ func outcomeOptions() []option {
 // callStanding says whether a call was let through, and by whom.
 func callStanding(call commandlog.Call) (tone, string) {
 	if decision := call.Decision().Outcome; decision != "" {
-		return outcomeTone(decision), capital(string(decision))
+		return outcomeTone(decision), words.Capital(string(decision))
 	}
 	return callVerdict(call)
 }
@@ -145,7 +146,7 @@ func outcomeWords(news db.CommandNews) string {
 	if news.Outcome == api.Failed && news.ExitCode.Valid {
 		return fmt.Sprintf("Failed (%d)", news.ExitCode.Int64)
 	}
-	return capital(string(news.Outcome))
+	return words.Capital(string(news.Outcome))
 }
 
 // callTool names the tool of a call that is not a plain shell command.
@@ -156,10 +157,10 @@ func callTool(call commandlog.Call) string {
 	case call.Tool != "":
 		return call.Tool
 	}
-	return capital(string(call.Kind))
+	return words.Capital(string(call.Kind))
 }
 
-func lostWords(call commandlog.Call) string { return count(call.Lost, "event") + " dropped" }
+func lostWords(call commandlog.Call) string { return words.Count(call.Lost, "event") + " dropped" }
 
 // logTime is when, with the seconds that order today's commands.
 func logTime(ctx context.Context, t time.Time) string {

@@ -2,7 +2,6 @@ package views
 
 import (
 	"context"
-	"fmt"
 	"net/url"
 	"strconv"
 	"strings"
@@ -18,19 +17,6 @@ func roughly(n int64) string {
 		value, suffixes = value/1000, suffixes[1:]
 	}
 	return strconv.FormatFloat(value, 'g', 3, 64) + suffixes[0]
-}
-
-func workingTime(d time.Duration) string {
-	switch minutes := int(d.Round(time.Minute).Minutes()); {
-	case d < time.Minute:
-		return fmt.Sprintf("%d s", int(d.Seconds()))
-	case minutes < 60:
-		return fmt.Sprintf("%d min", minutes)
-	case minutes%60 == 0:
-		return fmt.Sprintf("%d h", minutes/60)
-	default:
-		return fmt.Sprintf("%d h %d min", minutes/60, minutes%60)
-	}
 }
 
 // leftOut says in sentences what an amount does not cover.
@@ -77,51 +63,4 @@ func momentIn(ctx context.Context, p costs.Period) time.Time {
 	return p.Since
 }
 
-// chart places bars in percent of the drawing, so that its words keep their size at any width.
-type chart struct {
-	costs.Report
-	// top is the round number at the highest line.
-	top int64
-}
-
-func chartOf(report costs.Report) chart {
-	var highest int64
-	for _, bar := range report.Bars {
-		highest = max(highest, bar.Live)
-	}
-	for power := int64(1); ; power *= 10 {
-		for _, step := range []int64{2, 3, 4, 6, 8, 10, 12, 16} {
-			if top := step * power; top >= highest && top%2 == 0 {
-				return chart{report, top}
-			}
-		}
-	}
-}
-
 func percent(fraction float64) string { return strconv.FormatFloat(100*fraction, 'f', 2, 64) + "%" }
-
-// across is a distance from the left, given in bars.
-func (c chart) across(bars float64) string { return percent(bars / float64(len(c.Bars))) }
-
-// height keeps the smallest bar visible.
-func (c chart) height(live int64) float64 { return max(float64(live)/float64(c.top), 0.01) }
-
-func (c chart) barName(bar costs.Bar) string {
-	if c.Unit == costs.Day {
-		return bar.Since.Format("15:04")
-	}
-	return bar.Since.Format("Mon 2 Jan")
-}
-
-// tick is the label under a bar. Most have none, so that the labels fit a phone.
-func (c chart) tick(i int) string {
-	switch since := c.Bars[i].Since; {
-	case c.Unit == costs.Week:
-		return since.Format("Mon")
-	case c.Unit == costs.Day && i%4 == 0:
-		return since.Format("15:04")
-	case c.Unit == costs.Month && i%7 == 0:
-		return since.Format("2 Jan")
-	}
-	return ""
-}

@@ -33,7 +33,7 @@ func fileSize(bytes int64) string {
 	case bytes >= 1000:
 		return fmt.Sprintf("%.1f kB", float64(bytes)/1e3)
 	}
-	return count(bytes, "byte")
+	return words.Count(bytes, "byte")
 }
 
 func capital(text string) string { return words.Capital(text) }
@@ -65,4 +65,18 @@ func textRuns(text string) []textRun {
 		text = text[at+size:]
 	}
 	return runs
+}
+
+// duration writes a length of time to the minute, or a short one to the second.
+func duration(d time.Duration) string {
+	switch minutes := int(d.Round(time.Minute).Minutes()); {
+	case d < time.Minute:
+		return fmt.Sprintf("%d s", int(d.Seconds()))
+	case minutes < 60:
+		return fmt.Sprintf("%d min", minutes)
+	case minutes%60 == 0:
+		return fmt.Sprintf("%d h", minutes/60)
+	default:
+		return fmt.Sprintf("%d h %d min", minutes/60, minutes%60)
+	}
 }

@@ -42,6 +42,8 @@ type Page struct {
 	Counts  inbox.Counts
 	// Unread counts the notification centre's.
 	Unread int64
+
+	isProblem bool
 }
 
 // Refusal is a form that came back with an error.
@@ -60,20 +62,27 @@ func WithPage(ctx context.Context, page *Page) context.Context {
 
 func pageOf(ctx context.Context) *Page { return ctx.Value(pageKey{}).(*Page) }
 
+// path is the page's address without its query.
+func (p *Page) path() string {
+	path, _, _ := strings.Cut(p.Address, "?")
+	return path
+}
+
 // isAt reports whether the page is at path or below it.
 func (p *Page) isAt(path string) bool {
-	here, _, _ := strings.Cut(p.Address, "?")
-	return here == path || strings.HasPrefix(here, path+"/")
+	below, isWithin := strings.CutPrefix(p.path(), path)
+	return isWithin && (below == "" || below[0] == '/')
 }
 
 // liveOn makes the element with this id fetch the page again and morph into its
 // new self when one of the topics changes.
 func liveOn(ctx context.Context, id string, topics ...live.Topic) templ.Attributes {
-	// Fetching a page that shows a refused form would lose what was typed.
-	if pageOf(ctx).Refusal != nil {
+	// Fetching a refused form's page would lose what was typed, and an error's would fail again.
+	page := pageOf(ctx)
+	if page.Refusal != nil || page.isProblem {
 		topics = nil
 	}
-	return liveFrom(pageOf(ctx).Address, id, topics...)
+	return liveFrom(page.Address, id, topics...)
 }
 
 // liveFrom is liveOn for an element that is fetched from another address.

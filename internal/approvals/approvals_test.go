@@ -20,7 +20,7 @@ func TestARequestShowsAllThatItWouldAllow(t *testing.T) {
 	w.request(risky(long + "\u202e\x1b[2K\r&& git reset\u00a0--hard <b>"))
 	for _, page := range []string{"/", list, list + "/1", shop + "/tasks/SHOP-1"} {
 		w.Owner.Get(page).Shows(long+"U+202E U+001B [2K U+000D && git reset U+00A0 --hard <b>", "/home/dev/shop", "Agent 1", "SHOP-1",
-			"15:00 left", "Deletes 2 files", "Risky command. It would lose work", "Allow once", "Decline").
+			"15 min left", "Deletes 2 files", "Risky command. It would lose work", "Allow once", "Decline").
 			Lacks("\u202e", "\x1b", "for this task", "stopped waiting")
 	}
 }
