@@ -82,7 +82,7 @@ func TestFewMatchesAndManyAreFoundAlike(t *testing.T) {
 	store := openTemporary(t)
 	must(t, store.Write(t.Context(), func(tx *Tx) error { return addOrg(tx, "acme") }))
 	must(t, execute(store, "INSERT INTO projects (org_id, prefix, name, level, created_at) VALUES (1, 'A', 'A', 'full', 0), (1, 'B', 'B', 'full', 0)"))
-	const tasks = 4 * fewMatches
+	const tasks = 40 * fewMatches
 	// Odd numbers are in the first project. Half of all are common, and one in a hundred is rare.
 	must(t, execute(store, fmt.Sprintf(`
 		WITH RECURSIVE counted (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM counted WHERE n < %d)

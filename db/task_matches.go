@@ -9,7 +9,7 @@ import (
 )
 
 // fewMatches is the most tasks that are fetched by id. More are picked out of an index.
-const fewMatches = 1000
+const fewMatches = 100
 
 // TaskMatches is the tasks that some text finds, worked out once for several
 // searches. The zero TaskMatches is every task.

@@ -5,10 +5,12 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"fmt"
+	"log"
 	"net/http"
 	"os"
 	"os/exec"
 	"regexp"
+	"strings"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -52,6 +54,12 @@ func (r *rig) measureClient() {
 	withGit := timed(100, func(int) { allowed("rm -r docs") })
 	report("Hook, whole process, connected, median", fmt.Sprintf("%s (an empty Go program: %s)", millis(hook.percentile(50)), millis(empty.percentile(50))), "5 ms")
 	report("The same when it must ask git", millis(withGit.percentile(50)), "15 ms")
+	large := timed(100, func(n int) { allowed("cat > docs/new.md <<'END'\n" + strings.Repeat(prose(n), 100) + "END") })
+	report("The same for a command that writes 100 KB", millis(large.percentile(50)), "")
+	for _, args := range [][]string{{"check", "make test"}, {"status"}} {
+		times := timed(100, func(int) { output(r.inRepository(r.path("belay-agent"), args...)) })
+		report("`belay-agent "+args[0]+"`, median", millis(times.percentile(50)), "")
+	}
 
 	var decisions timings
 	for range 100 {
@@ -67,10 +75,15 @@ func (r *rig) timeDecision() time.Duration {
 	var answer bytes.Buffer
 	hook := r.hook("git push --force")
 	hook.Stdout = &answer
+	others := r.page(projectPath + "/approvals")
 	check(hook.Start())
 	var action []byte
 	for giveUp := time.Now().Add(time.Minute); action == nil && time.Now().Before(giveUp); time.Sleep(20 * time.Millisecond) {
-		action = allowForm.Find(r.page(projectPath + "/approvals"))
+		for _, form := range allowForm.FindAll(r.page(projectPath+"/approvals"), -1) {
+			if !bytes.Contains(others, form) {
+				action = form
+			}
+		}
 	}
 	took := timed(1, func(int) {
 		r.send(http.MethodPost, string(action), "", nil)
@@ -92,6 +105,10 @@ func (r *rig) measureTools() {
 	}{
 		{name: "next_task", arguments: `{}`},
 		{name: "get_task", arguments: `{}`},
+		{name: "release_task", arguments: `{"reason": "Out of time."}`},
+		{name: "next_task", arguments: `{}`},
+		{name: "get_task", arguments: `{"key": "` + busyTask + `"}`},
+		{name: "get_document", arguments: `{"id": 1}`},
 		{name: "comment", arguments: `{"body": "Halfway there."}`},
 		{name: "ask_human", arguments: `{"question": "Round up or down?"}`},
 		{name: "remember", arguments: `{"text": "Tests need the fixtures first."}`},
@@ -109,9 +126,10 @@ func (r *rig) measureTools() {
 	}
 	slowest := tools[0]
 	for _, tool := range tools {
+		log.Printf("%9s median %9s p99  %s %s", millis(tool.times.percentile(50)), millis(tool.times.percentile(99)), tool.name, tool.arguments)
 		if tool.times.percentile(99) > slowest.times.percentile(99) {
 			slowest = tool
 		}
 	}
-	report(fmt.Sprintf("The slowest of %d MCP tools, p99", len(tools)), fmt.Sprintf("%s (`%s`)", millis(slowest.times.percentile(99)), slowest.name), "20 ms")
+	report("The slowest MCP tool that does not wait, p99", fmt.Sprintf("%s (`%s`)", millis(slowest.times.percentile(99)), slowest.name), "20 ms")
 }

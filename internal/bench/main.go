@@ -18,7 +18,7 @@ import (
 
 func main() {
 	scale := flag.Float64("scale", 1, "the database's size: 1 is a million log rows, 10,000 tasks and 100,000 feed entries")
-	only := flag.String("only", "", "take only the measures whose name matches: start, pages, exports, client, neighbours, load, crowd, wal")
+	only := flag.String("only", "", "take only the measures whose name matches: start, pages, bulk, client, neighbours, load, crowd, wal")
 	keep := flag.String("keep", "", "a directory to keep the built database in, and to copy it from at the next run")
 	flag.Parse()
 	log.SetFlags(log.Ltime)
@@ -42,12 +42,13 @@ func run(scale float64, keep string, chosen *regexp.Regexp) (err error) {
 	r.prepare(int(scale*10_000), keep)
 	r.startServer()
 	r.signIn()
+	r.addToday()
 	fmt.Println("| Measure | Result | Target |\n| --- | --- | --- |")
 	for _, measure := range []struct {
 		name string
 		take func()
 	}{
-		{"start", r.measureStart}, {"pages", r.measurePages}, {"exports", r.measureExports}, {"client", r.measureClient},
+		{"start", r.measureStart}, {"pages", r.measurePages}, {"bulk", r.measureBulk}, {"client", r.measureClient},
 		{"neighbours", r.measureNeighbours}, {"load", r.measureLoad}, {"crowd", r.measureCrowd}, {"wal", r.measureWAL},
 	} {
 		if chosen.MatchString(measure.name) {
@@ -80,3 +81,5 @@ func (t timings) percentile(p int) time.Duration {
 }
 
 func millis(d time.Duration) string { return fmt.Sprintf("%.1f ms", d.Seconds()*1000) }
+
+func seconds(d time.Duration) string { return fmt.Sprintf("%.2f s", d.Seconds()) }

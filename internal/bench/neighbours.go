@@ -43,7 +43,7 @@ func (r *rig) measureNeighbours() {
 	for _, flood := range []struct {
 		name, path string
 		body       []byte
-	}{{"log events", "/commands", events}, {"usage", "/usage", usage}, {"comments", "/tasks/SHOP-1/comments", comment}} {
+	}{{"log events", "/commands", events}, {"usage", "/usage", usage}, {"comments", "/tasks/SHOP-2/comments", comment}} {
 		r.beside("one agent's flood of "+flood.name, floodConnections, func(func() bool) {
 			// New ids keep it from being taken for a repeat.
 			fresh := bytes.ReplaceAll(flood.body, []byte(idMark), []byte(rand.Text()[:len(idMark)]))
@@ -65,7 +65,7 @@ func (r *rig) beside(name string, workers int, nuisance func(isOver func() bool)
 		}
 		defer isOver.Store(true)
 		for began := time.Now(); time.Since(began) < loadTime; time.Sleep(5 * time.Millisecond) {
-			task := fmt.Sprint("/tasks/SHOP-", 2+len(times))
+			task := fmt.Sprint("/tasks/SHOP-", 3+len(times))
 			times = append(times, timed(1, func(int) {
 				r.page(projectPath + task)
 				post(r, task+"/comments", r.account.APIToken, api.NewComment{Body: "Looks right."})

@@ -5,9 +5,13 @@ import (
 	"fmt"
 	"html"
 	"log"
+	"net/http"
+	"os"
 	"regexp"
 	"strings"
 	"time"
+
+	"belay/internal/api"
 )
 
 func (r *rig) measureStart() {
@@ -30,10 +34,11 @@ func (r *rig) measureStart() {
 	report("JavaScript on a page, uncompressed", fmt.Sprintf("%d KB", scripts/1000), "100 KB")
 }
 
-// pages start with ~ in the project. KEY is a finished task, and DAY a day in the middle of the month.
+// pages start with ~ in the project. KEY is a finished task, BUSY one with a long feed, and DAY a day in the middle of the month.
 var pages = strings.Fields(`/ /account /o/acme /o/acme/people /o/acme/activity /o/acme/profiles /o/acme/server /o/acme/prices /notifications
 	~/tasks ~/tasks?view=board ~/tasks?status=all ~/tasks?status=done&after=KEY ~/tasks?status=cancelled ~/tasks?type=bug&priority=low
 	~/tasks?status=all&assignee=manager ~/tasks?q=refund ~/tasks?q=zebra ~/tasks?q=KEY ~/tasks?view=board&q=refund ~/tasks/new
+	~/tasks?q=the ~/tasks?view=board&q=the ~/tasks?q=%E6%B3%A8 ~/tasks/BUSY ~/documents/1
 	~/tasks/KEY ~/tasks/KEY/questions ~/tasks/KEY/approvals ~/tasks/KEY/commands ~/tasks/KEY/edit
 	~/questions ~/questions?mine=1 ~/approvals ~/approvals/1 ~/approvals/grants ~/agents ~/documents ~/trust ~/trust/switch/strict ~/members
 	~/costs?period=day ~/costs?period=week ~/costs?period=month ~/costs?period=month&date=DAY
@@ -41,7 +46,7 @@ var pages = strings.Fields(`/ /account /o/acme /o/acme/people /o/acme/activity /
 	~/commands?agent=7 ~/commands?agent=7&outcome=failed ~/commands?task=KEY ~/commands?from=DAY&to=DAY ~/commands?q=pytest`)
 
 func (r *rig) measurePages() {
-	fill := strings.NewReplacer("~", projectPath, "KEY", fmt.Sprint("SHOP-", r.Tasks/2), "DAY", midway())
+	fill := strings.NewReplacer("~", projectPath, "BUSY", busyTask, "KEY", fmt.Sprint("SHOP-", r.Tasks/2), "DAY", midway())
 	var medians timings
 	var worst time.Duration
 	var worstPage string
@@ -54,19 +59,29 @@ func (r *rig) measurePages() {
 	}
 	report(fmt.Sprintf("The middle one of %d pages and filters, median", len(pages)), millis(medians.percentile(50)), "")
 	report("The slowest of them, p99", fmt.Sprintf("%s (`%s`)", millis(worst), strings.TrimPrefix(worstPage, "~")), "20 ms")
+	for _, path := range []string{"/tasks", "/tasks/" + busyTask} {
+		times := timed(200, func(int) { r.send(http.MethodGet, path, r.account.APIToken, nil) })
+		report("`GET "+api.Prefix+path+"`, p99", millis(times.percentile(99)), "20 ms")
+	}
 	search := timed(10, func(int) { r.page(projectPath + "/commands?q=zebra") })
 	report("Text search of the log, no match, median", millis(search.percentile(50)), "250 ms")
 }
 
-func (r *rig) measureExports() {
+// measureBulk times what reads a whole log or database.
+func (r *rig) measureBulk() {
 	for _, export := range []struct{ name, path string }{
 		{"the whole log", "/commands.csv"},
 		{"a month of costs", "/costs.csv?period=month&date=" + midway()},
 	} {
 		var rows int
 		took := timed(1, func(int) { rows = bytes.Count(r.page(projectPath+export.path), []byte("\n")) })[0]
-		report("CSV of "+export.name, fmt.Sprintf("%.2f s (%d rows)", took.Seconds(), rows), "")
+		report("CSV of "+export.name, fmt.Sprintf("%s (%d rows)", seconds(took), rows), "")
 	}
+	verify := timed(1, func(int) { output(r.belay("log", "verify")) })[0]
+	report("`belay log verify`", seconds(verify), "")
+	backup := timed(1, func(int) { output(r.belay("backup", r.path("backup.db"))) })[0]
+	report("`belay backup`", seconds(backup), "")
+	check(os.Remove(r.path("backup.db")))
 }
 
 // midway is a day in the middle of the month that was played.

@@ -105,8 +105,13 @@ func (r *rig) close() {
 	_ = os.RemoveAll(r.dir)
 }
 
+// setUp adds an agent to the project, and gives a way in.
+func (r *rig) setUp() accounts.SetupResult {
+	return decoded[accounts.SetupResult](output(r.belay("setup", "--email", ownerEmail, "--project", "Shop", "--json")))
+}
+
 func (r *rig) signIn() {
-	check(json.Unmarshal(output(r.belay("setup", "--email", ownerEmail, "--project", "Shop", "--json")), &r.account))
+	r.account = r.setUp()
 	browser := http.Client{Jar: must(cookiejar.New(nil))}
 	response, err := browser.Get(r.account.SignInURL)
 	check(err)

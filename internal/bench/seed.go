@@ -30,6 +30,7 @@ import (
 const (
 	teamAgents  = 50
 	crowdAgents = 1000
+	models      = 3
 	history     = 30 * 24 * time.Hour
 	// Each task leaves 100 rows in the log, 50 replies' usage and 10 entries in the feed.
 	callsPerTask, commentsPerTask = 50, 5
@@ -160,7 +161,7 @@ func sampleUsage(at time.Time, task string, n, replies int) api.Usage {
 	usage := api.Usage{Billing: api.Metered}
 	for i := range replies {
 		usage.Replies = append(usage.Replies, api.Reply{
-			ID: fmt.Sprint(idMark, task, "/", i), At: at, Model: fmt.Sprint("model-", n%3), Task: task,
+			ID: fmt.Sprint(idMark, task, "/", i), At: at, Model: fmt.Sprint("model-", n%models), Task: task,
 			Tokens: api.Tokens{Input: int64(n * 7919 % 3000), Output: 400, CacheRead: 60_000, CacheWrite: 2000},
 		})
 	}
