@@ -22,7 +22,11 @@ import (
 // The result is balanced, runs nothing and loads nothing: an image on the web
 // becomes a link, and any other its alt text. A source that is too intricate to
 // render quickly is shown as plain text.
-func HTML(source string) string {
+func HTML(source string) string { return kept.of(source, renderOrEscape) }
+
+var kept = newCache()
+
+func renderOrEscape(source string) string {
 	rendered, err := render([]byte(source))
 	if err != nil {
 		return "<pre>" + html.EscapeString(source) + "</pre>"

@@ -2,6 +2,7 @@ package markdown_test
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -145,17 +146,18 @@ func FuzzHTML(f *testing.F) {
 
 func BenchmarkComment(b *testing.B) {
 	source := fill("Some *prose* with `code` and a [link](https://example.com).\n\n", 1024)
-	for b.Loop() {
-		markdown.HTML(source)
+	renderAnew(b, source)
+}
+
+// renderAnew ends the source differently each time, or its HTML would be kept.
+func renderAnew(b *testing.B, source string) {
+	for n := 0; b.Loop(); n++ {
+		markdown.HTML(source + strconv.Itoa(n))
 	}
 }
 
 func BenchmarkIntricate(b *testing.B) {
 	for name, source := range intricate {
-		b.Run(name, func(b *testing.B) {
-			for b.Loop() {
-				markdown.HTML(source)
-			}
-		})
+		b.Run(name, func(b *testing.B) { renderAnew(b, source) })
 	}
 }

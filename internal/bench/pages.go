@@ -2,12 +2,14 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"html"
 	"log"
 	"net/http"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -45,20 +47,29 @@ var pages = strings.Fields(`/ /account /o/acme /o/acme/people /o/acme/activity /
 	~/commands ~/commands/1 ~/commands?verdict=ask ~/commands?verdict=deny ~/commands?outcome=failed ~/commands?outcome=declined
 	~/commands?agent=7 ~/commands?agent=7&outcome=failed ~/commands?task=KEY ~/commands?from=DAY&to=DAY ~/commands?q=pytest`)
 
+const pageTarget = 20 * time.Millisecond
+
 func (r *rig) measurePages() {
 	fill := strings.NewReplacer("~", projectPath, "BUSY", busyTask, "KEY", fmt.Sprint("SHOP-", r.Tasks/2), "DAY", midway())
-	var medians timings
-	var worst time.Duration
-	var worstPage string
+	var medians, firsts timings
+	var slow []string
+	var slowestWithin time.Duration
 	for _, page := range pages {
 		times := timed(200, func(int) { r.page(fill.Replace(page)) })
-		log.Printf("%9s median %9s p99  %s", millis(times.percentile(50)), millis(times.percentile(99)), page)
-		if medians = append(medians, times.percentile(50)); times.percentile(99) > worst {
-			worst, worstPage = times.percentile(99), page
+		first := times[0]
+		median, p99 := times.percentile(50), times.percentile(99)
+		log.Printf("%9s first %9s median %9s p99  %s", millis(first), millis(median), millis(p99), page)
+		medians, firsts = append(medians, median), append(firsts, first)
+		if p99 > pageTarget {
+			slow = append(slow, fmt.Sprintf("`%s` %s", strings.TrimPrefix(page, "~"), millis(p99)))
+		} else {
+			slowestWithin = max(slowestWithin, p99)
 		}
 	}
 	report(fmt.Sprintf("The middle one of %d pages and filters, median", len(pages)), millis(medians.percentile(50)), "")
-	report("The slowest of them, p99", fmt.Sprintf("%s (`%s`)", millis(worst), strings.TrimPrefix(worstPage, "~")), "20 ms")
+	report(fmt.Sprintf("The slowest of the %d within the target, p99", len(pages)-len(slow)), millis(slowestWithin), millis(pageTarget))
+	report("The others, p99", cmp.Or(strings.Join(slow, ", "), "none"), millis(pageTarget))
+	report("The slowest first view of any", millis(slices.Max(firsts)), "")
 	for _, path := range []string{"/tasks", "/tasks/" + busyTask} {
 		times := timed(200, func(int) { r.send(http.MethodGet, path, r.account.APIToken, nil) })
 		report("`GET "+api.Prefix+path+"`, p99", millis(times.percentile(99)), "20 ms")

@@ -5,6 +5,8 @@ import (
 	"context"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"belay/db"
 	"belay/internal/access"
 	"belay/internal/work"
@@ -53,16 +55,18 @@ func (s *Service) Report(ctx context.Context, in access.Scope, period Period) (R
 	if err != nil {
 		return report, err
 	}
-	if err := s.addSplits(ctx, in, pricer, &report); err != nil {
+	if report.Budget, err = s.Store.BudgetOf(ctx, in.Project.ID); err != nil {
 		return report, err
 	}
-	if report.Bars, err = s.bars(ctx, in, period); err != nil {
-		return report, err
-	}
-	if report.Costliest, err = s.costliest(ctx, in, pricer, period); err != nil {
-		return report, err
-	}
-	report.Budget, err = s.Store.BudgetOf(ctx, in.Project.ID)
+	var parts errgroup.Group
+	parts.Go(func() error { return s.addSplits(ctx, in, pricer, &report) })
+	parts.Go(func() (err error) {
+		if report.Bars, err = s.bars(ctx, in, period); err == nil {
+			report.Costliest, err = s.costliest(ctx, in, pricer, period)
+		}
+		return err
+	})
+	err = parts.Wait()
 	return report, err
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
 
 	"belay/internal/access"
 	"belay/internal/commandlog"
@@ -71,16 +72,27 @@ func (s *Service) review(ctx context.Context, projects []access.Scope, before, a
 			return review, err
 		}
 		review.Judged += len(recent)
-		dirs := dirsOf(recent)
-		for _, logged := range recent {
-			call, machine := callOf(logged), dirs.machine(logged.Dir)
-			review.add(Difference{Repeated: logged, In: in}, guard.Judge(call, before, machine), guard.Judge(call, after, machine))
+		var was []guard.Decision
+		var beside sync.WaitGroup
+		beside.Go(func() { was = judgeAll(recent, before) })
+		would := judgeAll(recent, after)
+		beside.Wait()
+		for i, logged := range recent {
+			review.add(Difference{Repeated: logged, In: in}, was[i], would[i])
 		}
 	}
 	slices.SortFunc(review.Shifts, func(a, b Shift) int {
 		return cmp.Or(cmp.Compare(a.step(), b.step()), cmp.Compare(severity(a.After), severity(b.After)))
 	})
 	return review, nil
+}
+
+func judgeAll(calls []commandlog.Repeated, profile guard.Profile) []guard.Decision {
+	dirs, decisions := dirsOf(calls), make([]guard.Decision, len(calls))
+	for i, logged := range calls {
+		decisions[i] = guard.Judge(callOf(logged), profile, dirs.machine(logged.Dir))
+	}
+	return decisions
 }
 
 func (r *Review) add(call Difference, before, after guard.Decision) {
