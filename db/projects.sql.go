@@ -335,22 +335,44 @@ func (q *Queries) TakeRole(ctx context.Context, roleID ID, userID ID) error {
 
 const unassignOpenTasks = `-- name: UnassignOpenTasks :many
 UPDATE tasks SET assignee_id = NULL, version = version + 1, updated_at = ?
-WHERE project_id = ? AND assignee_id = ? AND status NOT IN ('done', 'cancelled') RETURNING id
+WHERE project_id = ? AND assignee_id = ? AND status NOT IN ('done', 'cancelled') RETURNING id, project_id, number, status, priority, type, role_id, assignee_id, agent_id, is_rework, is_external, version, created_at, updated_at, title, blocked_reason, branch, pull_request, description, is_read_only, folders
 `
 
-func (q *Queries) UnassignOpenTasks(ctx context.Context, updatedAt Time, projectID ID, assigneeID ID) ([]ID, error) {
+func (q *Queries) UnassignOpenTasks(ctx context.Context, updatedAt Time, projectID ID, assigneeID ID) ([]Task, error) {
 	rows, err := q.db.QueryContext(ctx, unassignOpenTasks, updatedAt, projectID, assigneeID)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []ID
+	var items []Task
 	for rows.Next() {
-		var id ID
-		if err := rows.Scan(&id); err != nil {
+		var i Task
+		if err := rows.Scan(
+			&i.ID,
+			&i.ProjectID,
+			&i.Number,
+			&i.Status,
+			&i.Priority,
+			&i.Type,
+			&i.RoleID,
+			&i.AssigneeID,
+			&i.AgentID,
+			&i.IsRework,
+			&i.IsExternal,
+			&i.Version,
+			&i.CreatedAt,
+			&i.UpdatedAt,
+			&i.Title,
+			&i.BlockedReason,
+			&i.Branch,
+			&i.PullRequest,
+			&i.Description,
+			&i.IsReadOnly,
+			&i.Folders,
+		); err != nil {
 			return nil, err
 		}
-		items = append(items, id)
+		items = append(items, i)
 	}
 	if err := rows.Close(); err != nil {
 		return nil, err

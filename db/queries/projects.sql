@@ -56,7 +56,7 @@ WHERE projects.org_id = ? ORDER BY projects.name, roles.is_manager, roles.name;
 
 -- name: UnassignOpenTasks :many
 UPDATE tasks SET assignee_id = NULL, version = version + 1, updated_at = ?
-WHERE project_id = ? AND assignee_id = ? AND status NOT IN ('done', 'cancelled') RETURNING id;
+WHERE project_id = ? AND assignee_id = ? AND status NOT IN ('done', 'cancelled') RETURNING *;
 
 -- name: PassQuestionsToManagers :exec
 UPDATE questions

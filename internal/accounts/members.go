@@ -7,7 +7,6 @@ import (
 	"belay/db"
 	"belay/internal/access"
 	"belay/internal/api"
-	"belay/internal/feed"
 	"belay/internal/live"
 )
 
@@ -144,30 +143,10 @@ func (s *Service) dropFromProject(ctx context.Context, tx *db.Tx, in access.Scop
 			return err
 		}
 	}
-	if err := s.handOver(ctx, tx, in, user); err != nil {
+	if err := s.Work.HandOver(ctx, tx, in, user); err != nil {
 		return err
 	}
 	return tx.RemoveProjectMember(ctx, in.Project.ID, user)
-}
-
-// handOver keeps work from waiting for someone who is gone: their tasks are
-// open to everyone again, and their questions go to the managers.
-func (s *Service) handOver(ctx context.Context, tx *db.Tx, in access.Scope, user db.ID) error {
-	leaver, err := tx.UserByID(ctx, user)
-	if err != nil {
-		return err
-	}
-	tasks, err := tx.UnassignOpenTasks(ctx, tx.Now, in.Project.ID, user)
-	if err != nil {
-		return err
-	}
-	for _, task := range tasks {
-		if err := feed.Add(ctx, tx, in.Actor, task, feed.Entry{Kind: feed.Edited, Field: "assignee", Old: leaver.Name}); err != nil {
-			return err
-		}
-	}
-	s.Hub.Announce(tx, in.Project.ID, live.Tasks, live.Feed, live.Questions)
-	return tx.PassQuestionsToManagers(ctx, in.Project.ID, user)
 }
 
 // changeTeam runs an operation that only leads may do, and that may change what anyone sees.

@@ -144,7 +144,7 @@ func (op operation) edit(task db.Task, saved, wanted Fields) error {
 			return err
 		}
 	}
-	return nil
+	return op.requeueIfAbandoned(task)
 }
 
 // describeRewrite is all that the feed keeps of an edit to long text.

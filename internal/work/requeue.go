@@ -8,7 +8,9 @@ import (
 	"belay/db"
 	"belay/internal/access"
 	"belay/internal/api"
+	"belay/internal/feed"
 	"belay/internal/input"
+	"belay/internal/live"
 )
 
 // maxAttempts is how many attempts may fail before a task goes to a person.
@@ -89,6 +91,38 @@ func (s *Service) TakeFromAgent(ctx context.Context, tx *db.Tx, in access.Scope,
 		return err
 	}
 	return s.requeueClaims(ctx, tx, in.Actor, claims, taken, "The agent's token was revoked.")
+}
+
+// HandOver keeps work from waiting for someone who is leaving the project: their
+// tasks are open to everyone again, and their questions go to the managers.
+func (s *Service) HandOver(ctx context.Context, tx *db.Tx, in access.Scope, user db.ID) error {
+	leaver, err := tx.UserByID(ctx, user)
+	if err != nil {
+		return err
+	}
+	tasks, err := tx.UnassignOpenTasks(ctx, tx.Now, in.Project.ID, user)
+	if err != nil {
+		return err
+	}
+	op := operation{in, ctx, tx, s.Hub}
+	for _, task := range tasks {
+		if err := op.record(task.ID, feed.Entry{Kind: feed.Edited, Field: "assignee", Old: leaver.Name}, live.Tasks); err != nil {
+			return err
+		}
+		if err := op.requeueIfAbandoned(task); err != nil {
+			return err
+		}
+	}
+	s.Hub.Announce(tx, in.Project.ID, live.Questions)
+	return tx.PassQuestionsToManagers(ctx, in.Project.ID, user)
+}
+
+// requeueIfAbandoned is for a task that may have lost the person who was doing it by hand.
+func (op operation) requeueIfAbandoned(task db.Task) error {
+	if task.Status != api.InProgress || task.AgentID != 0 || task.AssigneeID != 0 {
+		return nil
+	}
+	return op.move(task, api.Queued, "")
 }
 
 // LapseLeases is the job that frees the tasks of conversations that are gone.

@@ -67,3 +67,21 @@ func TestAPersonCanDoATaskByHand(t *testing.T) {
 	w.act(key, "accept").OK().Shows("They agreed.")
 	w.hasStatus(key, api.Done)
 }
+
+func TestATaskThatNobodyIsLeftToDoIsQueuedAgain(t *testing.T) {
+	const email = "member@example.com"
+	for name, abandon := range map[string]func(w world, key string){
+		"the person leaves": func(w world, _ string) { w.Owner.Post(shop + "/members/" + w.UserID(email) + "/remove").OK() },
+		"it is given to a role": func(w world, key string) {
+			w.person.Call(http.MethodPatch, "/tasks/"+key, api.TaskEdit{Role: new("developer")}).OK()
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := start(t)
+			key := w.file(api.NewTask{Title: "Call the bank"})
+			w.Join(email, access.Member, "developer").Post(shop+"/tasks/"+key+"/status", "status", "in_progress").OK()
+			abandon(w, key)
+			w.claims(w.agent, key)
+		})
+	}
+}
