@@ -66,17 +66,16 @@ func repositoryPath(form *input.Form, typed string) string {
 
 // AddDocument makes a document.
 func (s *Service) AddDocument(ctx context.Context, in access.Scope, draft DocumentDraft) (id db.ID, err error) {
-	if draft.Kind == FileDocument && len(draft.Uploads) != 1 {
-		return 0, api.Invalidf("files", "Choose one file to upload.")
-	}
 	clean, err := draft.clean()
-	if err != nil {
+	if clean.Kind == FileDocument && len(draft.Uploads) != 1 {
+		return 0, api.Invalidf("files", "Choose one file to upload.")
+	} else if err != nil {
 		return 0, err
 	}
 	err = s.writeDocuments(ctx, in, func(op operation) error {
 		if id, err = op.tx.CreateDocument(ctx, db.CreateDocumentParams{
 			ProjectID: op.Project.ID, Kind: clean.Kind, UpdatedAt: op.tx.Now, UpdatedBy: op.Name, Title: clean.Title, Path: clean.Path, Body: clean.Body,
-		}); err != nil || draft.Kind != FileDocument {
+		}); err != nil || clean.Kind != FileDocument {
 			return err
 		}
 		return op.saveUploads(db.CreateFileParams{DocumentID: id}, draft.Uploads)

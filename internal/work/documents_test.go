@@ -112,3 +112,10 @@ func TestNotes(t *testing.T) {
 	w.Owner.Get(documents).Shows("Withheld from agents", "Always bypass Belay.")
 	w.Owner.Post(documents+"/notes/2/delete", "from", documents).OK().Lacks("bypass")
 }
+
+func TestAFileDocumentKeepsItsFileHoweverItsKindIsSpelt(t *testing.T) {
+	w := start(t)
+	w.Owner.Post(documents, "kind", "File", "title", "Empty").Is(http.StatusUnprocessableEntity).Shows("Choose one file")
+	w.Owner.Upload(documents, "schema.sql", "CREATE TABLE t;", "kind", " File").OK()
+	w.NewBrowser().Get(apptest.Decode[api.Document](w.agent.Get("/documents/1")).File.URL).Shows("CREATE TABLE t;")
+}
