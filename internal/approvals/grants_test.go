@@ -69,3 +69,22 @@ func TestAGrantForAlwaysCoversEveryAgentUntilWithdrawn(t *testing.T) {
 	}
 	w.answers(request, api.ApprovalPending)
 }
+
+// The call is the same, but files that it would destroy have appeared since.
+func TestAnAnswerToAnOrdinaryCallDoesNotCoverItOnceItIsRisky(t *testing.T) {
+	for _, reach := range []string{"once", "always"} {
+		t.Run(reach, func(t *testing.T) {
+			w := start(t)
+			request := ordinary("git checkout .")
+			w.Owner.Post(w.request(request).URL+"/allow", "reach", reach).OK()
+			if reach == "always" {
+				w.agent = w.NewAgent()
+			}
+			w.answers(request, api.ApprovalAllowed)
+			request.Rule = guard.Risky
+			held := w.answers(request, api.ApprovalPending)
+			w.Owner.Post(held.URL + "/allow").OK()
+			w.answers(request, api.ApprovalAllowed)
+		})
+	}
+}

@@ -42,7 +42,9 @@ func (s *Service) Request(ctx context.Context, in access.Scope, asked api.Approv
 			return err
 		}
 		for _, request = range earlier {
-			if isSameCall(request, call) && stands(request, tx.Now) {
+			// What was asked of an ordinary call does not answer for one that has become risky.
+			isGraver := request.Rule.Relaxable() && !draft.Rule.Relaxable()
+			if isSameCall(request, call) && stands(request, tx.Now) && !isGraver {
 				return nil
 			}
 		}
