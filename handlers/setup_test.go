@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"belay/internal/accounts"
 	"belay/internal/api"
 	"belay/internal/apptest"
 	"belay/internal/guard"
@@ -88,5 +89,15 @@ func TestSecretsAreStoredOnlyAsHashes(t *testing.T) {
 				t.Errorf("%s holds the secret %s", file, secret)
 			}
 		}
+	}
+}
+
+func TestSetupNamesWhatWasGiven(t *testing.T) {
+	s := apptest.StartEmpty(t)
+	if _, err := s.Accounts.Setup(t.Context(), accounts.Founding{Email: apptest.OwnerEmail, Project: " "}); err == nil || err.Error() != "The project is missing." {
+		t.Errorf("a blank project gives %v", err)
+	}
+	if _, err := s.Accounts.Setup(t.Context(), accounts.Founding{Email: strings.Repeat("a", 90) + "@example.com", Project: "Shop"}); err != nil {
+		t.Errorf("a long address and no name give %v", err)
 	}
 }

@@ -1,6 +1,7 @@
 package accounts
 
 import (
+	"cmp"
 	"context"
 	"crypto/subtle"
 	"strings"
@@ -73,7 +74,7 @@ func (s *Service) Welcome(ctx context.Context, linkSecret string, founding Found
 		if err := s.checkWelcome(ctx, tx.Queries, linkSecret); err != nil {
 			return err
 		}
-		if in, err = s.found(ctx, tx, founding); err != nil {
+		if in, err = s.establish(ctx, tx, founding); err != nil {
 			return err
 		}
 		session, err = s.StartSession(ctx, tx, in.User, browser)
@@ -93,17 +94,14 @@ type SetupResult struct {
 // Setup makes the owner, organisation and project where they are missing, and
 // one more agent. It is for the operator, who has the database file anyway.
 func (s *Service) Setup(ctx context.Context, founding Founding) (result SetupResult, err error) {
-	if founding.Name == "" {
-		var form input.Form
-		if founding.Name, _, _ = strings.Cut(form.Email("email", founding.Email), "@"); form.Err != nil {
-			return result, form.Err
-		}
+	var form input.Form
+	email, project := form.Email("email", founding.Email), form.Line("project", founding.Project, maxName)
+	if form.Err != nil {
+		return result, form.Err
 	}
-	if founding.Organisation == "" {
-		founding.Organisation = founding.Project
-	}
+	founding.Name, founding.Organisation = cmp.Or(founding.Name, usableName("", email)), cmp.Or(founding.Organisation, project)
 	err = s.Store.Write(ctx, func(tx *db.Tx) error {
-		in, err := s.found(ctx, tx, founding)
+		in, err := s.establish(ctx, tx, founding)
 		if err != nil {
 			return err
 		}
@@ -155,8 +153,8 @@ func (s *Service) SignInBySetupLink(ctx context.Context, linkSecret string, brow
 	return session, err
 }
 
-// found makes whichever of the person, organisation and project is missing.
-func (s *Service) found(ctx context.Context, tx *db.Tx, founding Founding) (access.Scope, error) {
+// establish makes whichever of the person, organisation and project is missing.
+func (s *Service) establish(ctx context.Context, tx *db.Tx, founding Founding) (access.Scope, error) {
 	founding, err := founding.clean()
 	if err != nil {
 		return access.Scope{}, err

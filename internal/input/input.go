@@ -58,7 +58,13 @@ const maxEmail = 254
 
 // Email is a required mail address, in lower case.
 func (f *Form) Email(field, value string) string {
-	value = f.Line(field, value, maxEmail)
+	// An address that is copied from a mail program may have direction marks round it.
+	value = f.Line(field, strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Cf, r) {
+			return -1
+		}
+		return r
+	}, value), maxEmail)
 	if _, err := mail.ParseAddress(value); err != nil {
 		value = strings.ReplaceAll(value, " ", "")
 	}

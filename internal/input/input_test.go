@@ -15,6 +15,7 @@ func TestTypedInputEqualsCleanInput(t *testing.T) {
 		{form.Text("text", "\r\n \r\n    code\r\nmore\rlast  \r\n", 50), "    code\nmore\nlast"},
 		{form.Email("email", " Owner@Example.COM\n"), "owner@example.com"},
 		{form.Email("email", "owner @ example.com"), "owner@example.com"},
+		{form.Email("email", "\u202aowner@example.com\u202c\u200b"), "owner@example.com"},
 		{form.Email("email", "Owner <owner@example.com>"), "owner@example.com"},
 		{input.Choice(&form, "status", " In Review ", "", []string{"in_review"}), "in_review"},
 		{input.Choice(&form, "status", " ", "queued", []string{"done"}), "queued"},
