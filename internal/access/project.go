@@ -3,9 +3,11 @@ package access
 import (
 	"context"
 	"strings"
+	"time"
 
 	"belay/db"
 	"belay/internal/api"
+	"belay/internal/live"
 )
 
 // Errors for an actor who may not be in a project at all.
@@ -69,6 +71,18 @@ func (in Scope) Write(ctx context.Context, store *db.Store, op func(tx *db.Tx, i
 			return err
 		}
 		return op(tx, current)
+	})
+}
+
+// Await is a long poll on one of the project's topics, as in live.Hub.Await. It
+// fails as soon as the actor is revoked or removed.
+func (in Scope) Await(ctx context.Context, store *db.Store, hub *live.Hub, topic live.Topic, wait time.Duration, check func() (done bool, err error)) error {
+	keys := []live.Key{{Of: in.Project.ID, Topic: topic}, {Of: in.Project.ID, Topic: live.Rules}}
+	return hub.Await(ctx, wait, keys, func() (bool, error) {
+		if _, err := Open(ctx, store.Queries, in.Actor, in.Project.ID); err != nil {
+			return false, err
+		}
+		return check()
 	})
 }
 

@@ -3,7 +3,10 @@
 package accounts
 
 import (
+	"context"
+	"errors"
 	"sync/atomic"
+	"time"
 
 	"belay/db"
 	"belay/internal/approvals"
@@ -29,4 +32,16 @@ type Service struct {
 	// welcomeHash belongs to the first-run link. It lives only in memory.
 	welcomeHash []byte
 	sweptHour   atomic.Int64
+}
+
+// Sweep is the job that deletes, once an hour, whatever has expired.
+func (s *Service) Sweep(ctx context.Context) error {
+	hour := s.Store.Now().Unix() / int64(time.Hour.Seconds())
+	if s.sweptHour.Swap(hour) == hour {
+		return nil
+	}
+	return s.Store.Write(ctx, func(tx *db.Tx) error {
+		return errors.Join(tx.SweepSessions(ctx, tx.Now), tx.SweepSetupLinks(ctx, tx.Now), tx.SweepSignIns(ctx, tx.Now),
+			tx.SweepTallies(ctx, tx.Now), tx.SweepPostings(ctx, tx.Now))
+	})
 }

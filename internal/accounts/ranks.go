@@ -52,7 +52,10 @@ func requirePowerOver(in access.OrgScope, ranks ...access.Rank) error {
 func (s *Service) SetRank(ctx context.Context, in access.OrgScope, user db.ID, rank access.Rank) error {
 	return s.administer(ctx, in, "change ranks", func(tx *db.Tx, in access.OrgScope) error {
 		var form input.Form
-		if rank = input.Choice(&form, "rank", access.Rank(form.Line("rank", string(rank), maxName)), "", Ranks); form.Err != nil {
+		if rank = input.Choice(&form, "rank", rank, "", Ranks); rank == "" {
+			form.Refuse("rank", "The rank is missing.")
+		}
+		if form.Err != nil {
 			return form.Err
 		}
 		member, err := findMember(ctx, tx, in.Org.ID, user)

@@ -2,7 +2,6 @@ package accounts
 
 import (
 	"context"
-	"errors"
 	"strings"
 	"time"
 
@@ -11,6 +10,7 @@ import (
 	"belay/internal/api"
 	"belay/internal/live"
 	"belay/internal/secret"
+	"belay/internal/words"
 )
 
 // SessionLife is how long a person stays signed in.
@@ -70,19 +70,7 @@ func (s *Service) StartSession(ctx context.Context, tx *db.Tx, user db.ID, brows
 	s.Hub.Announce(tx, user, live.People)
 	text, hash := secret.New("")
 	return text, tx.CreateSession(ctx, db.CreateSessionParams{
-		UserID: user, SecretHash: hash, UserAgent: strings.ToValidUTF8(browser.UserAgent[:min(len(browser.UserAgent), maxUserAgent)], ""),
+		UserID: user, SecretHash: hash, UserAgent: words.Clip(strings.ToValidUTF8(browser.UserAgent, ""), maxUserAgent),
 		CreatedAt: tx.Now, ExpiresAt: tx.Now.Plus(SessionLife),
-	})
-}
-
-// Sweep is the job that deletes, once an hour, whatever has expired.
-func (s *Service) Sweep(ctx context.Context) error {
-	hour := s.Store.Now().Unix() / int64(time.Hour.Seconds())
-	if s.sweptHour.Swap(hour) == hour {
-		return nil
-	}
-	return s.Store.Write(ctx, func(tx *db.Tx) error {
-		return errors.Join(tx.SweepSessions(ctx, tx.Now), tx.SweepSetupLinks(ctx, tx.Now), tx.SweepSignIns(ctx, tx.Now),
-			tx.SweepTallies(ctx, tx.Now), tx.SweepPostings(ctx, tx.Now))
 	})
 }

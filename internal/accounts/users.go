@@ -9,6 +9,7 @@ import (
 	"belay/internal/access"
 	"belay/internal/input"
 	"belay/internal/live"
+	"belay/internal/words"
 )
 
 // MayEnter reports whether whoever proves this address is let in: they have an
@@ -41,8 +42,7 @@ func (s *Service) Prove(ctx context.Context, tx *db.Tx, email, name string) (db.
 // usableName falls back on the start of the address.
 func usableName(name, email string) string {
 	local, _, _ := strings.Cut(email, "@")
-	characters := []rune(cmp.Or(new(input.Form).OptionalLine("name", name, maxName), local))
-	return string(characters[:min(len(characters), maxName)])
+	return words.Clip(cmp.Or(new(input.Form).OptionalLine("name", name, maxName), local), maxName)
 }
 
 // Rename changes the person's own name.

@@ -15,14 +15,12 @@ import (
 	"belay/internal/words"
 )
 
-// Limits, in bytes.
 const (
-	maxDir    = 4096
-	maxName   = 256
-	maxPhrase = 2000
+	maxDir     = 4096 // bytes
+	maxName    = 256
+	maxPhrase  = 2000
+	maxEffects = 30
 )
-
-const maxEffects = 30
 
 var (
 	kinds = []guard.Kind{guard.Shell, guard.ForeignShell, guard.Write, guard.Read, guard.Fetch, guard.MCP, guard.Other}

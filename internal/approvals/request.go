@@ -108,11 +108,7 @@ func (s *Service) Await(ctx context.Context, in access.Scope, id db.ID, wait tim
 		return api.Approval{}, err
 	}
 	var request db.Approval
-	keys := []live.Key{{Of: in.Project.ID, Topic: live.Approvals}, {Of: in.Project.ID, Topic: live.Rules}}
-	err := s.Hub.Await(ctx, wait, keys, func() (done bool, err error) {
-		if _, err := access.Open(ctx, s.Store.Queries, in.Actor, in.Project.ID); err != nil {
-			return false, err
-		}
+	err := in.Await(ctx, s.Store, s.Hub, live.Approvals, wait, func() (done bool, err error) {
 		request, err = ownRequest(ctx, s.Store.Queries, in, id)
 		return request.State != api.ApprovalPending, err
 	})

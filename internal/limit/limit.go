@@ -3,12 +3,11 @@ package limit
 
 import (
 	"context"
-	"fmt"
-	"math"
 	"time"
 
 	"belay/db"
 	"belay/internal/api"
+	"belay/internal/words"
 )
 
 // Rule allows Uses in any stretch of time as long as Per. It counts in the
@@ -50,8 +49,5 @@ func roughly(wait time.Duration) string {
 	} else if wait > time.Minute {
 		unit, name = time.Minute, "minute"
 	}
-	if wait <= unit {
-		return "a " + name
-	}
-	return fmt.Sprintf("%.0f %ss", math.Ceil(float64(wait)/float64(unit)), name)
+	return words.Count(int64((wait+unit-1)/unit), name)
 }

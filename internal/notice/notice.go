@@ -6,12 +6,12 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	"belay/db"
 	"belay/internal/live"
 	"belay/internal/outbox"
+	"belay/internal/words"
 )
 
 // Kind says what a notice is about.
@@ -55,7 +55,7 @@ var reach = map[Kind][]outbox.Channel{
 const (
 	// life is how long delivery is tried, unless the notice expires sooner.
 	life = 24 * time.Hour
-	// maxDetail, in bytes, is more than any message shows.
+	// maxDetail is more than any message shows.
 	maxDetail = 12_000
 )
 
@@ -120,7 +120,7 @@ func (d Desk) write(n Notice) (outbox.Posting, error) {
 	id, err := d.tx.CreateNotice(d.ctx, db.CreateNoticeParams{
 		ProjectID: n.Project, TaskID: n.Task, Kind: string(n.Kind), SubjectID: n.Subject,
 		CreatedAt: d.tx.Now, ExpiresAt: expires, WidensAt: n.Widens,
-		Headline: n.Headline, Detail: strings.ToValidUTF8(n.Detail[:min(len(n.Detail), maxDetail)], ""),
+		Headline: n.Headline, Detail: words.Clip(n.Detail, maxDetail),
 	})
 	return outbox.Posting{Kind: n.Kind, Subject: id, Expires: expires}, err
 }

@@ -1,10 +1,12 @@
-// Package secret makes the random strings that sign people and agents in. Only
-// their hashes are stored.
+// Package secret makes the random strings that sign people and agents in, of
+// which only hashes are stored, and signs the links that need no sign-in.
 package secret
 
 import (
+	"crypto/hmac"
 	"crypto/rand"
 	"crypto/sha256"
+	"encoding/hex"
 	"strings"
 )
 
@@ -25,4 +27,18 @@ func New(prefix string) (text string, hash []byte) {
 func Hash(text string) []byte {
 	sum := sha256.Sum256([]byte(text))
 	return sum[:]
+}
+
+// Sign appends a hyphen and a signature to the subject of a link. The signature
+// also covers the purpose, so a link that was made for one serves no other.
+func Sign(key []byte, purpose, subject string) string {
+	mac := hmac.New(sha256.New, key)
+	mac.Write([]byte(purpose + " " + subject))
+	return subject + "-" + hex.EncodeToString(mac.Sum(nil)[:16])
+}
+
+// Verify returns the subject of what Sign made with that key and purpose.
+func Verify(key []byte, purpose, signed string) (subject string, ok bool) {
+	subject = signed[:max(strings.LastIndexByte(signed, '-'), 0)]
+	return subject, hmac.Equal([]byte(signed), []byte(Sign(key, purpose, subject)))
 }

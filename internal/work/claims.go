@@ -108,8 +108,14 @@ func (op operation) renew(claim db.Claim) error {
 	return op.tx.RenewClaim(op.ctx, op.tx.Now.Plus(api.LeaseLife), claim.ID)
 }
 
-func (op operation) endClaim(task db.Task, ending string, isFailed bool) error {
-	return op.tx.EndClaim(op.ctx, db.EndClaimParams{TaskID: task.ID, Ending: ending, IsFailed: isFailed, EndsAt: op.tx.Now})
+// endClaim ends the task's live claim, if it has one.
+func (op operation) endClaim(task db.Task, ending string) error {
+	return op.tx.EndClaim(op.ctx, db.EndClaimParams{TaskID: task.ID, Ending: ending, EndsAt: op.tx.Now})
+}
+
+// failClaim is endClaim for an attempt that counts towards maxAttempts.
+func (op operation) failClaim(task db.Task, ending string) error {
+	return op.tx.EndClaim(op.ctx, db.EndClaimParams{TaskID: task.ID, Ending: ending, IsFailed: true, EndsAt: op.tx.Now})
 }
 
 // Renew extends the conversation's lease on a task.
@@ -175,11 +181,4 @@ func (op operation) takeBack(task db.Task, claim db.Claim) (db.Task, error) {
 
 func (op operation) errLost(task db.Task) error {
 	return api.Errorf(api.ClaimLost, "%s is no longer yours (its status is %q). Stop working on it.", op.key(task), task.Status)
-}
-
-func ignoreMissing(err error) error {
-	if db.IsMissing(err) {
-		return nil
-	}
-	return err
 }

@@ -41,7 +41,10 @@ func (d DocumentDraft) clean() (DocumentDraft, error) {
 	case TextDocument:
 		clean.Body = form.Text("text", d.Body, maxDocumentText)
 	case PathDocument:
-		clean.Path = repositoryPath(&form, d.Path)
+		var isInside bool
+		if clean.Path, isInside = repositoryPath(form.Line("path", d.Path, maxPath)); !isInside {
+			form.Refuse("path", "%q leaves the repository. Give a path from its root, such as docs/architecture.md.", d.Path)
+		}
 	}
 	// A path or a file has a name already.
 	if strings.TrimSpace(d.Title) == "" {
@@ -54,14 +57,11 @@ func (d DocumentDraft) clean() (DocumentDraft, error) {
 }
 
 // repositoryPath cleans a path that is counted from the repository's root, as
-// typed on any system.
-func repositoryPath(form *input.Form, typed string) string {
-	clean := path.Clean(strings.ReplaceAll(form.Line("path", typed, maxPath), `\`, "/"))
+// typed on any system, and reports whether it stays inside.
+func repositoryPath(typed string) (clean string, isInside bool) {
+	clean = path.Clean(strings.ReplaceAll(typed, `\`, "/"))
 	first, _, _ := strings.Cut(clean, "/")
-	if first == "" || first == ".." || strings.ContainsRune(first, ':') || strings.ContainsAny(first[:1], "~$%") {
-		form.Refuse("path", "%q leaves the repository. Give a path from its root, such as docs/architecture.md.", typed)
-	}
-	return clean
+	return clean, first != "" && first != ".." && !strings.ContainsRune(first, ':') && !strings.ContainsAny(first[:1], "~$%")
 }
 
 // AddDocument makes a document.

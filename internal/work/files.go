@@ -3,8 +3,6 @@ package work
 import (
 	"cmp"
 	"context"
-	"crypto/hmac"
-	"crypto/sha256"
 	"fmt"
 	"net/url"
 	"path"
@@ -15,6 +13,7 @@ import (
 	"belay/internal/api"
 	"belay/internal/feed"
 	"belay/internal/input"
+	"belay/internal/secret"
 )
 
 // MaxFileBytes bounds one upload.
@@ -22,6 +21,8 @@ const MaxFileBytes = 25 << 20
 
 // AttachmentField is the field that the feed names for an attachment.
 const AttachmentField = "attachment"
+
+const ticketPurpose = "download"
 
 var errNoFile = api.Errorf(api.NotFound, "There is no such file.")
 
@@ -98,7 +99,8 @@ func (s *Service) DownloadByLink(ctx context.Context, ticket string) (Upload, er
 		return Upload{}, err
 	}
 	var id, expiry int64
-	if _, err := fmt.Sscanf(ticket, "%d-%d-", &id, &expiry); err != nil || !hmac.Equal([]byte(ticket), []byte(signTicket(key, db.ID(id), expiry))) {
+	subject, isGenuine := secret.Verify(key, ticketPurpose, ticket)
+	if _, err := fmt.Sscanf(subject, "%d-%d", &id, &expiry); err != nil || !isGenuine {
 		return Upload{}, errNoFile
 	}
 	if s.Store.Now().Unix() >= expiry {
@@ -118,13 +120,6 @@ func (s *Service) download(ctx context.Context, id db.ID, isAllowed func(db.File
 	return Upload{Name: file.Name, Content: content}, err
 }
 
-func signTicket(key []byte, file db.ID, expiry int64) string {
-	claim := fmt.Sprintf("%d-%d", file, expiry)
-	mac := hmac.New(sha256.New, key)
-	mac.Write([]byte(claim))
-	return fmt.Sprintf("%s-%x", claim, mac.Sum(nil)[:16])
-}
-
 // linked gives each file a short-lived link. The link has no character that a
 // shell would act on, since an agent will paste it after curl.
 func (s *Service) linked(ctx context.Context, files ...db.File) ([]api.File, error) {
@@ -136,7 +131,8 @@ func (s *Service) linked(ctx context.Context, files ...db.File) ([]api.File, err
 	links := make([]api.File, len(files))
 	for i, file := range files {
 		name := strings.ReplaceAll(url.QueryEscape(file.Name), "+", "%20")
-		links[i] = api.File{Name: file.Name, Bytes: file.Size, URL: s.URL + "/files/" + signTicket(key, file.ID, expiry) + "/" + name}
+		ticket := secret.Sign(key, ticketPurpose, fmt.Sprintf("%d-%d", file.ID, expiry))
+		links[i] = api.File{Name: file.Name, Bytes: file.Size, URL: s.URL + "/files/" + ticket + "/" + name}
 	}
 	return links, err
 }

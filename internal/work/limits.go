@@ -3,7 +3,6 @@ package work
 import (
 	"context"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -52,9 +51,8 @@ func cleanFolders(form *input.Form, list string) string {
 		if folder = strings.TrimSpace(folder); folder == "" {
 			continue
 		}
-		clean := path.Clean(strings.ReplaceAll(folder, `\`, "/"))
-		switch first, _, _ := strings.Cut(clean, "/"); {
-		case first == "" || first == ".." || first == "~" || strings.Contains(first, ":"):
+		switch clean, isInside := repositoryPath(folder); {
+		case !isInside:
 			form.Refuse("folders", "%q is not inside the repository. Name folders from its root, such as docs or src/cart.", folder)
 		case strings.Contains(clean, "*"):
 			form.Refuse("folders", "%q is a pattern. Name the folder itself, which covers all that is in it.", folder)

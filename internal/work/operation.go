@@ -25,6 +25,12 @@ type operation struct {
 	hub *live.Hub
 }
 
+// operationOn is for what follows from an event outside the package. Its scope
+// has no rights, and of the task's project only the id.
+func operationOn(ctx context.Context, tx *db.Tx, hub *live.Hub, actor access.Actor, task db.Task) operation {
+	return operation{access.Scope{Actor: actor, Project: db.Project{ID: task.ProjectID}}, ctx, tx, hub}
+}
+
 // write runs an operation.
 func (s *Service) write(ctx context.Context, in access.Scope, steps func(op operation) error) error {
 	return in.Write(ctx, s.Store, func(tx *db.Tx, in access.Scope) error {

@@ -32,7 +32,7 @@ func (op operation) park(task db.Task, approval db.ID, reason string) error {
 			return err
 		}
 	}
-	if err := op.endClaim(task, released, false); err != nil {
+	if err := op.endClaim(task, released); err != nil {
 		return err
 	}
 	task.IsRework = true // this agent has the files, and only it can use the approval
@@ -61,7 +61,7 @@ func ResumeParked(ctx context.Context, tx *db.Tx, hub *live.Hub, actor access.Ac
 	if err != nil || task.Status != api.Waiting {
 		return err
 	}
-	op := operation{access.Scope{Actor: actor, Project: db.Project{ID: task.ProjectID}}, ctx, tx, hub}
+	op := operationOn(ctx, tx, hub, actor, task)
 	switch decided.State {
 	case api.ApprovalAllowed:
 		return op.resume(task.ID, fmt.Sprintf("Request %d was allowed: the very same call will now run.", decided.ID))

@@ -90,11 +90,7 @@ func (op operation) ask(task db.Task, asked api.NewQuestion) (db.ID, error) {
 // AwaitAnswer returns a question as soon as it is settled, or as it stands after the wait.
 func (s *Service) AwaitAnswer(ctx context.Context, in access.Scope, id db.ID, wait time.Duration) (api.Question, error) {
 	var row db.QuestionRow
-	keys := []live.Key{{Of: in.Project.ID, Topic: live.Questions}, {Of: in.Project.ID, Topic: live.Rules}}
-	err := s.Hub.Await(ctx, wait, keys, func() (done bool, err error) {
-		if _, err := access.Open(ctx, s.Store.Queries, in.Actor, in.Project.ID); err != nil {
-			return false, err
-		}
+	err := in.Await(ctx, s.Store, s.Hub, live.Questions, wait, func() (done bool, err error) {
 		if row, err = s.Store.QuestionByID(ctx, in.Project.ID, id); db.IsMissing(err) {
 			return false, errNoQuestion
 		}

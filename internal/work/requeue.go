@@ -36,7 +36,7 @@ func (s *Service) Release(ctx context.Context, in access.Scope, key string, rele
 		if !release.Blocked {
 			return 0, op.requeue(task, released, reason)
 		}
-		if err := op.endClaim(task, released, false); err != nil {
+		if err := op.endClaim(task, released); err != nil {
 			return 0, err
 		}
 		return 0, op.move(task, api.Blocked, reason)
@@ -48,7 +48,11 @@ func (s *Service) Release(ctx context.Context, in access.Scope, key string, rele
 // answer goes on waiting, and is queued when the answer comes.
 func (op operation) requeue(task db.Task, ending, reason string) error {
 	isWaiting := task.Status == api.Waiting
-	if err := op.endClaim(task, ending, ending != taken && !isWaiting); err != nil {
+	end := op.failClaim
+	if ending == taken || isWaiting {
+		end = op.endClaim
+	}
+	if err := end(task, ending); err != nil {
 		return err
 	}
 	if isWaiting {
@@ -76,8 +80,7 @@ func (s *Service) requeueClaims(ctx context.Context, tx *db.Tx, actor access.Act
 		if err != nil {
 			return err
 		}
-		op := operation{access.Scope{Actor: actor, Project: db.Project{ID: task.ProjectID}}, ctx, tx, s.Hub}
-		if err := op.requeue(task, ending, reason); err != nil {
+		if err := operationOn(ctx, tx, s.Hub, actor, task).requeue(task, ending, reason); err != nil {
 			return err
 		}
 	}

@@ -32,7 +32,7 @@ func (s *Service) Report(ctx context.Context, in access.Scope, key string, repor
 		if err != nil {
 			return 0, err
 		}
-		if err := op.endClaim(task, reported, false); err != nil {
+		if err := op.endClaim(task, reported); err != nil {
 			return 0, err
 		}
 		if err := op.record(task.ID, feed.Entry{Kind: feed.Reported, Body: summary}); err != nil {

@@ -158,7 +158,7 @@ func TestFoldersAreSpelledOneWayAndStayInside(t *testing.T) {
 	if got := w.task(key).Folders; !slices.Equal(got, []string{"docs", "src/cart", "user guide"}) {
 		t.Errorf("the folders are %q", got)
 	}
-	for _, folder := range []string{"/etc", "docs/../..", "~/notes", `C:\shop`, "docs/**"} {
+	for _, folder := range []string{"/etc", "docs/../..", "~/notes", "$HOME/notes", `C:\shop`, "docs/**"} {
 		w.person.Post("/tasks", api.NewTask{Title: "Stray", Limits: api.Limits{Folders: []string{folder}}}).Fails(api.Invalid)
 	}
 }

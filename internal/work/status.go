@@ -54,7 +54,7 @@ func (op operation) moveByHand(key string, to api.Status, reason string) error {
 	if err := checkMove(op.Scope, task.Status, to); err != nil {
 		return err
 	}
-	if err := op.endClaim(task, taken, false); err != nil {
+	if err := op.endClaim(task, taken); err != nil {
 		return err
 	}
 	if err := op.tx.ResetAttempts(op.ctx, task.ID); err != nil {

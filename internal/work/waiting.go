@@ -16,7 +16,7 @@ func (s *Service) AwaitQueue(ctx context.Context, in access.Scope, known api.Que
 	if err := in.RequireAgent("wait for a task"); err != nil {
 		return queue, err
 	}
-	err = s.awaitTasks(ctx, in, wait, func() (done bool, err error) {
+	err = in.Await(ctx, s.Store, s.Hub, live.Tasks, wait, func() (done bool, err error) {
 		queue, _, err = queueOf(ctx, s.Store.Queries, in, s.Store.Now())
 		return queue.State != known, err
 	})
@@ -47,7 +47,7 @@ func (s *Service) AwaitStanding(ctx context.Context, in access.Scope, key string
 	if err := in.RequireAgent("watch a claim"); err != nil {
 		return standing, err
 	}
-	err = s.awaitTasks(ctx, in, wait, func() (bool, error) {
+	err = in.Await(ctx, s.Store, s.Hub, live.Tasks, wait, func() (bool, error) {
 		task, err := Find(ctx, s.Store.Queries, in, key)
 		if err != nil {
 			return false, err
@@ -57,16 +57,6 @@ func (s *Service) AwaitStanding(ctx context.Context, in access.Scope, key string
 		return !standing.Held || task.Version != version, ignoreMissing(err)
 	})
 	return standing, err
-}
-
-func (s *Service) awaitTasks(ctx context.Context, in access.Scope, wait time.Duration, check func() (bool, error)) error {
-	keys := []live.Key{{Of: in.Project.ID, Topic: live.Tasks}, {Of: in.Project.ID, Topic: live.Rules}}
-	return s.Hub.Await(ctx, wait, keys, func() (bool, error) {
-		if _, err := access.Open(ctx, s.Store.Queries, in.Actor, in.Project.ID); err != nil {
-			return false, err
-		}
-		return check()
-	})
 }
 
 // NoteUsageLimit keeps tasks from an agent until its provider serves it again.

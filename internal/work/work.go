@@ -52,3 +52,10 @@ func Find(ctx context.Context, q *db.Queries, in access.Scope, key string) (db.T
 	}
 	return task, err
 }
+
+func ignoreMissing(err error) error {
+	if db.IsMissing(err) {
+		return nil
+	}
+	return err
+}

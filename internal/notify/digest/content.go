@@ -40,7 +40,11 @@ func (s *Service) write(ctx context.Context, digest db.Digest) (letter mail.Lett
 		if err != nil {
 			return letter, err
 		}
-		waiting.Lists = append(waiting.Lists, p.waiting(len(projects) > 1)...)
+		var where string
+		if len(projects) > 1 {
+			where = " in " + in.Project.Name
+		}
+		waiting.Lists = append(waiting.Lists, p.waiting(where)...)
 		if in.Leads {
 			happened = append(happened, mail.Part{Title: "What happened in " + in.Project.Name, Lists: p.happened()})
 		}
@@ -87,11 +91,8 @@ func filled(lists ...mail.List) []mail.List {
 	return slices.DeleteFunc(lists, func(list mail.List) bool { return len(list.Entries) == 0 })
 }
 
-func (p project) waiting(namesProject bool) []mail.List {
-	var where string
-	if namesProject {
-		where = " in " + p.Project.Name
-	}
+// waiting ends the title of each list with where.
+func (p project) waiting(where string) []mail.List {
 	questions := mail.List{Title: "Questions" + where, More: p.link("questions")}
 	for _, question := range p.questions {
 		questions.Entries = append(questions.Entries, mail.Entry{

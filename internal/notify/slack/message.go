@@ -23,7 +23,12 @@ var escape = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace
 func compose(url string, to db.Contact, items []notify.Item) string {
 	var text string
 	for i, item := range items {
-		next := escape(line(url, item, to.UserID != 0 && len(items) == 1))
+		// A channel must not see a command.
+		var detail string
+		if to.UserID != 0 && len(items) == 1 {
+			detail = item.Detail
+		}
+		next := escape(line(url, item, detail))
 		if i > 0 && words.Length(text+next) > maxText {
 			return text + fmt.Sprintf("And %d more: %s/", len(items)-i, url)
 		}
@@ -32,8 +37,7 @@ func compose(url string, to db.Contact, items []notify.Item) string {
 	return strings.TrimSuffix(text, "\n")
 }
 
-// line leaves the detail out unless asked: a channel must not see a command.
-func line(url string, item notify.Item, showsDetail bool) string {
+func line(url string, item notify.Item, detail string) string {
 	text := item.Summary()
 	switch {
 	case item.Outcome != "":
@@ -43,8 +47,8 @@ func line(url string, item notify.Item, showsDetail bool) string {
 	case item.Is(notice.PullRequest):
 		return text + " · " + notify.Excerpt(item.Detail, maxDetail)
 	}
-	if showsDetail && item.Detail != "" {
-		return text + "\n" + notify.Excerpt(item.Detail, maxDetail) + "\n" + url + item.Path()
+	if detail != "" {
+		return text + "\n" + notify.Excerpt(detail, maxDetail) + "\n" + url + item.Path()
 	}
 	return text + " · " + url + item.Path()
 }
