@@ -30,7 +30,7 @@ func (tx *Tx) AppendCommand(ctx context.Context, row *CommandLog) error {
 
 // Calls returns the rows of those of the ids that are calls, in no order.
 func (q *Queries) Calls(ctx context.Context, ids IDs) iter.Seq2[*CommandLog, error] {
-	return scan(ctx, q, (*CommandLog).Columns, "SELECT * FROM command_log WHERE id IN (SELECT value FROM json_each(?)) AND outcome = ''", ids)
+	return scan(ctx, q, (*CommandLog).Columns, "SELECT command_log.* FROM json_each(?) CROSS JOIN command_log ON command_log.id = value WHERE outcome = ''", ids)
 }
 
 // CommandNews is what a row that is news adds to its call.
@@ -80,8 +80,8 @@ func (q *Queries) KnownEvents(ctx context.Context, agent ID, events Strings) ([]
 			SELECT coalesce(group_concat(' ' || outcome, ''), '') FROM command_log AS news
 			WHERE news.outcome != '' AND news.call_id = known.call_id
 		)
-		FROM command_log AS known INDEXED BY command_log_by_event
-		WHERE agent_id = ? AND event IN (SELECT value FROM json_each(?))`, agent, events)
+		FROM json_each(?) CROSS JOIN command_log AS known INDEXED BY command_log_by_event
+		WHERE agent_id = ? AND event = value`, events, agent)
 }
 
 // CommandIndexFault says how the log's indexes, which pages are read through, differ from its rows. It is "" if they do not.
