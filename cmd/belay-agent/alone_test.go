@@ -5,11 +5,6 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
-
-	"belay/internal/client/adapter"
-	"belay/internal/client/adapter/claude"
-	"belay/internal/client/gate"
-	"belay/internal/guard"
 )
 
 // These are judged, never run.
@@ -39,19 +34,25 @@ func TestARepositoryThatWasNeverConnected(t *testing.T) {
 	}
 }
 
-// promptless stands for an agent program whose hook cannot ask.
-type promptless struct{ claude.Program }
-
-func (promptless) Traits() adapter.Traits { return adapter.Traits{Kind: "promptless"} }
-
 func TestAProgramWithoutAPromptIsRefusedWithTheReason(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)
-	event, err := claude.Program{}.Parse(m.payload("PreToolUse", bash(risky)))
-	m.must(err)
-	answer := gate.Gate{Home: m.state(), Program: promptless{}}.Handle(t.Context(), event)
-	if answer.Verdict != guard.Deny || !strings.Contains(answer.Reason, "not connected") {
-		t.Errorf("got %+v", answer)
+	m.start(m.payload("PreToolUse", bash(risky)), client(), "hook", "codex").answers("deny", "not connected")
+}
+
+func TestMistakesOnTheCommandLineSayWhatToDo(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	m.run("help").exits(0).says("Commands:")
+	m.run("help", "rewind").exits(0).says("--apply")
+	m.run("version").exits(0).says("belay-agent ")
+	m.run("stauts").exits(2).says(`did you mean "status"`, "See belay-agent --help")
+	m.run("run", "--time-limit", "30").exits(2).says("with a unit, such as 30m", "See belay-agent run --help")
+	m.run("check", "--profile", "lax", "ls").exits(2).says(`one of "strict","standard","full"`)
+	m.run("exec").exits(1).says("give the command")
+	m.run("show").exits(1).says("as in: belay-agent show 12")
+	for typed, title := range map[string]string{"claude": "Claude Code", " Claude Code": "Claude Code", "gemini-cli": "Gemini CLI"} {
+		m.run("run", "--agent", typed).exits(1).says(title + " is not connected")
 	}
 }
 
@@ -81,10 +82,10 @@ func TestCheck(t *testing.T) {
 	m.run("check", "git", "push", "--force").exits(3).says("Needs approval", "Risky command")
 	m.run("check", "--", "ls && "+forbidden).exits(4).says("Forbidden", "Stop pattern")
 	m.run("check", "--", "echo", "never; "+forbidden).exits(0)
-	m.run("check", "--profile", "strict", "--", "make").exits(3).says("Strict")
+	m.run("check", "--profile", "Strict", "--", "make").exits(3).says("Strict")
 	m.run("check", "--", " ").exits(1).says("give the command")
 	m.run("show", "7").exits(1).says("no change is held")
-	m.run("show", "../7").exits(1).says("not a request's number")
+	m.run("show", "../7").exits(1).says("give the request's number")
 }
 
 func TestTheServersLibrariesStayOut(t *testing.T) {

@@ -4,20 +4,22 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
 	"belay/internal/client/call"
 	"belay/internal/client/gate"
-	"belay/internal/client/held"
+	"belay/internal/client/remote"
 	"belay/internal/client/repo"
+	"belay/internal/client/terminal"
 	"belay/internal/guard"
 )
 
 type checkCommand struct {
-	Profile string   `enum:",strict,standard,full" default:"" placeholder:"NAME" help:"Judge under a built-in profile instead of the project's: strict, standard or full."`
-	Command []string `arg:"" passthrough:"partial" help:"The command, after --. Quote it as one argument if it has pipes, redirects or variables."`
+	Profile *choice  `enum:"strict,standard,full" placeholder:"NAME" help:"Judge under a built-in profile instead of the project's: strict, standard or full."`
+	Command []string `arg:"" optional:"" passthrough:"partial" help:"The command, after --. Quote it as one argument if it has pipes, redirects or variables."`
 }
 
 func (checkCommand) Help() string {
@@ -31,24 +33,10 @@ func (c checkCommand) Run(ctx context.Context, env environment) error {
 	if err != nil {
 		return err
 	}
-	found, err := env.connections()
+	profile, root, err := c.rules(ctx, env)
 	if err != nil {
 		return err
 	}
-	profile, root := guard.BuiltIn(guard.Level(c.Profile)), repo.Find(env.dir).Root
-	if len(found) > 0 {
-		root = found[0].Repo.Root
-	}
-	if len(found) > 0 && c.Profile == "" {
-		// With the server away, the hook too goes by the profile on this machine.
-		_ = gate.Refresh(ctx, found[0].Connection)
-		identity, err := found[0].Identity()
-		if err != nil {
-			return err
-		}
-		profile = identity.Profile
-	}
-
 	judged := call.Judge(call.Call{Call: guard.Call{Kind: guard.Shell, Dir: repo.Resolve(env.dir), Command: line}}, profile, root)
 	verdict, code := "Allowed", error(nil)
 	switch judged.Verdict {
@@ -58,13 +46,35 @@ func (c checkCommand) Run(ctx context.Context, env environment) error {
 		verdict, code = "Forbidden", exitCode(4)
 	case guard.Allow:
 	}
-	env.printf("%s under the %s profile.\n%s: %s.\n", verdict, profile.Name, judged.Rule.Title(), held.Visible(judged.Reason))
+	env.printf("%s under the %s profile.\n%s: %s.\n", verdict, profile.Name, judged.Rule.Title(), terminal.Visible(judged.Reason))
 	for _, effect := range judged.Effects {
 		if effect != judged.Reason {
-			env.printf("  - %s\n", held.Visible(effect))
+			env.printf("  - %s\n", terminal.Visible(effect))
 		}
 	}
 	return code
+}
+
+// rules returns the profile to judge under, and the top of the project.
+func (c checkCommand) rules(ctx context.Context, env environment) (_ guard.Profile, root string, err error) {
+	found, err := env.connections()
+	if root = repo.Find(env.dir).Root; len(found) > 0 {
+		root = found[0].Repo.Root
+	}
+	switch {
+	case c.Profile != nil:
+		return guard.BuiltIn(guard.Level(*c.Profile)), root, err
+	case len(found) == 0:
+		return guard.BuiltIn(guard.Standard), root, err
+	}
+	switch err := gate.Refresh(ctx, found[0].Connection); {
+	case errors.Is(err, remote.ErrRevoked):
+		return guard.Profile{}, root, fmt.Errorf("every call is refused here, since %w", err)
+	case err != nil:
+		fmt.Fprintf(os.Stderr, "Note: like the hook, this goes by the profile as last received, since %v.\n", err)
+	}
+	identity, err := found[0].Identity()
+	return identity.Profile, root, err
 }
 
 // line takes one argument as a whole command line, and several as its words.
@@ -89,19 +99,4 @@ func (c checkCommand) line() (string, error) {
 		line = append(line, word)
 	}
 	return strings.Join(line, " "), nil
-}
-
-// afterDashes drops the -- that the parser leaves before arguments which it passes through.
-func afterDashes(args []string) []string {
-	if len(args) > 0 && args[0] == "--" {
-		return args[1:]
-	}
-	return args
-}
-
-func commandWords(args []string) ([]string, error) {
-	if args = afterDashes(args); strings.TrimSpace(strings.Join(args, "")) == "" {
-		return nil, errors.New("give the command after two dashes, as in: -- git push --force")
-	}
-	return args, nil
 }

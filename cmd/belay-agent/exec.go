@@ -19,9 +19,9 @@ import (
 	"belay/internal/client/adapter"
 	"belay/internal/client/call"
 	"belay/internal/client/gate"
-	"belay/internal/client/held"
 	"belay/internal/client/repo"
 	"belay/internal/client/shipper"
+	"belay/internal/client/terminal"
 	"belay/internal/guard"
 )
 
@@ -33,7 +33,7 @@ const (
 
 type execCommand struct {
 	Agent   string   `placeholder:"KIND" help:"Whose connection to use, if the repository has several: ${kinds}."`
-	Command []string `arg:"" passthrough:"partial" help:"The command, after --. A single argument is a line for sh, with any pipes and redirects."`
+	Command []string `arg:"" optional:"" passthrough:"partial" help:"The command, after --. A single argument is a line for sh, with any pipes and redirects."`
 }
 
 func (execCommand) Help() string {
@@ -58,12 +58,8 @@ func (e execCommand) Run(ctx context.Context, env environment) error {
 	}
 	// A script or a container may end with this command, so the log is given time to arrive.
 	defer g.Handle(ctx, adapter.Event{Moment: adapter.SessionEnd, Session: event.Session, Dir: dir})
-	switch answer := g.Handle(ctx, event); answer.Verdict {
-	case guard.Deny:
+	if answer := g.Handle(ctx, event); answer.Verdict != "" && answer.Verdict != guard.Allow {
 		return refuse(answer.Reason)
-	case guard.Ask:
-		return refuse(answer.Reason + " That needs approval, and this repository is not connected to a server where it could be given.")
-	case guard.Allow:
 	}
 
 	code := execute(words)
@@ -75,7 +71,7 @@ func (e execCommand) Run(ctx context.Context, env environment) error {
 }
 
 func refuse(reason string) exitCode {
-	fmt.Fprintln(os.Stderr, "belay-agent:", held.Visible(reason))
+	fmt.Fprintln(os.Stderr, "belay-agent:", terminal.Visible(reason))
 	return refused
 }
 
@@ -104,7 +100,7 @@ const plainCharacters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ012
 func (e execCommand) gate(env environment) (gate.Gate, error) {
 	g := gate.Gate{Home: env.home, Program: programs[0], Hold: gate.MaxHold, Outage: outage, Wake: shipper.Start, Waiting: interruptible}
 	g.Pending = func(request api.Approval) {
-		fmt.Fprintln(os.Stderr, "belay-agent: waiting for a person's approval at", held.Visible(request.URL))
+		fmt.Fprintln(os.Stderr, "belay-agent: waiting for a person's approval at", terminal.Visible(request.URL))
 	}
 	if e.Agent != "" {
 		chosen, err := env.connectionOf(e.Agent)

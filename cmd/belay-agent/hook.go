@@ -60,7 +60,7 @@ func (h hookCommand) answer() error {
 	if err != nil {
 		return err
 	}
-	g := gate.Gate{Program: program, Started: startedIn(program), Outage: outage, Wake: shipper.Start, Waiting: whileWanted}
+	g := gate.Gate{Program: program, Started: startedIn(program), CanAsk: program.Traits().CanAsk, Outage: outage, Wake: shipper.Start, Waiting: whileWanted}
 	if g.Home, err = connection.UserHome(); err != nil {
 		return err
 	}

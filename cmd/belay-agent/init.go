@@ -25,9 +25,9 @@ import (
 
 type initCommand struct {
 	URL        string `placeholder:"URL" help:"The Belay server, such as https://belay.example.com. Needed the first time."`
-	Agent      string `placeholder:"KIND" default:"claude-code" help:"The agent program: ${kinds}."`
+	Agent      string `placeholder:"KIND" help:"The agent program: ${kinds}. By default the one that is connected here, or else claude-code."`
 	CA         string `name:"ca" placeholder:"FILE" help:"A PEM file of the private certificate authority that signed the server's certificate."`
-	TokenStore string `enum:"auto,file" default:"auto" env:"BELAY_TOKEN_STORE" help:"Where to keep the token: auto is the system's secure storage if there is one; file is a private file under ~/.belay."`
+	TokenStore choice `enum:"auto,file" placeholder:"PLACE" default:"auto" env:"BELAY_TOKEN_STORE" help:"Where to keep the token: auto is the system's secure storage if there is one; file is a private file under ~/.belay."`
 }
 
 func (initCommand) Help() string {
@@ -39,7 +39,9 @@ It merges the hooks, the MCP entry and a short section of instructions into the 
 func (i initCommand) Run(ctx context.Context, env environment) error {
 	site := setup.Site{Home: env.home, Repo: repo.Find(env.dir)}
 	var err error
-	if site.Program, err = programOf(i.Agent); err != nil {
+	if site.Program, err = env.chosen(i.Agent); errors.Is(err, connection.ErrNone) {
+		site.Program = programs[0]
+	} else if err != nil {
 		return err
 	}
 	if traits := site.Program.Traits(); runtime.GOOS == "windows" && !traits.OnWindows {
@@ -66,11 +68,8 @@ func (i initCommand) Run(ctx context.Context, env environment) error {
 		setup.Flush(ctx, old)
 	}
 	c, changes, err := site.Connect(ctx, grant)
-	if isBadToken(err) {
-		return fmt.Errorf("%s does not take this token (%s); copy an agent's token from the project's Agents page", grant.URL, strings.TrimSuffix(err.Error(), "."))
-	}
 	if err != nil {
-		return err
+		return explainRefusal(grant.URL, err)
 	}
 	identity, err := c.Identity()
 	if err != nil {
@@ -78,13 +77,16 @@ func (i initCommand) Run(ctx context.Context, env environment) error {
 	}
 
 	env.printf("Connected %s to %s as %s, under the %s profile.\n", site.Program.Traits().Title, identity.Project, identity.Agent, identity.Profile.Name)
-	env.listChanges(changes, site.Repo, true)
+	env.listChanges(changes, site.Repo, whetherToCommit)
 	env.printf("The token is kept %s.\n", c.TokenPlace())
 	if old != nil && old.SpoolID != c.SpoolID {
 		env.noteUndelivered(old.Spool().Bytes())
 	}
 	if named.PointsAway(c.URL, c.Project) {
 		env.printf("Note: %s named %s until now.\n", connection.ProjectFileName, named)
+	}
+	if site.Repo.GitDir == "" && old == nil {
+		env.printf("Note: %s is no git repository, so all that is below it is connected. If you meant a repository, run belay-agent uninstall here and init there.\n", site.Repo.Root)
 	}
 	if note := site.Program.Traits().Note; note != "" {
 		env.printf("Note: %s\n", note)
@@ -97,6 +99,23 @@ func (i initCommand) Run(ctx context.Context, env environment) error {
 	}
 	env.printf("Next, start %s here and ask it to take the next Belay task.\n", site.Program.Traits().Title)
 	return nil
+}
+
+// explainRefusal says what to do about a first request that failed.
+func explainRefusal(url string, err error) error {
+	const advice = "copy an agent's token from the project's Agents page"
+	switch remote.Code(err) {
+	case api.Unauthenticated:
+		return fmt.Errorf("%s does not know this token; %s", url, advice)
+	case api.Revoked:
+		return fmt.Errorf("this token was revoked; %s", advice)
+	case api.Forbidden:
+		return fmt.Errorf("this token is not an agent's; %s", advice)
+	case api.Unavailable:
+		return fmt.Errorf("%w; check the address, with its http or https, and that the server is running", err)
+	default:
+		return err
+	}
 }
 
 // grant gathers what to connect with. The address never comes from .belay.json,
@@ -126,7 +145,7 @@ func (i initCommand) grant(ctx context.Context, old *connection.Connection, name
 	if i.CA != "" {
 		pem, err := os.ReadFile(i.CA)
 		if err != nil {
-			return grant, fmt.Errorf("--ca: %w", err)
+			return grant, fmt.Errorf("the file after --ca cannot be read: %w", err)
 		}
 		grant.Authority = string(pem)
 	}
@@ -166,38 +185,4 @@ func promptToken(url string) string {
 	}
 	line, _ := bufio.NewReader(os.Stdin).ReadString('\n')
 	return strings.TrimSpace(line)
-}
-
-func (e environment) listChanges(changes []config.Change, checkout repo.Repo, advise bool) {
-	width := 0
-	for _, change := range changes {
-		width = max(width, len(shortPath(change.File, checkout)))
-	}
-	for _, change := range changes {
-		verb, advice := "updated", ""
-		if change.Before == "" {
-			verb = "created"
-		} else if change.After == "" {
-			verb = "removed"
-		}
-		if advise && (change.File.Private || change.File.Personal) {
-			advice = "stays on this machine"
-		} else if advise {
-			advice = "fit to commit"
-		}
-		e.printf("%s\n", strings.TrimRight(fmt.Sprintf("  %s  %-*s  %s", verb, width, shortPath(change.File, checkout), advice), " "))
-	}
-	if len(changes) == 0 {
-		e.printf("  No file needed changing.\n")
-	}
-}
-
-func shortPath(file config.File, checkout repo.Repo) string {
-	if inside, err := filepath.Rel(checkout.Root, file.Path()); err == nil && filepath.IsLocal(inside) {
-		return inside
-	}
-	if inside, err := filepath.Rel(adapter.UserDir("", ""), file.Path()); err == nil && filepath.IsLocal(inside) {
-		return filepath.Join("~", inside)
-	}
-	return file.Path()
 }

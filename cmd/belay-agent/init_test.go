@@ -73,8 +73,8 @@ func TestInitRefusesAndChangesNothing(t *testing.T) {
 		t.Errorf("sent %s", sent)
 	}
 
-	refuses(w.with("BELAY_TOKEN=wrong"), "does not take this token", url)
-	refuses(w.with("BELAY_TOKEN="+w.server.APIToken), "does not take this token", url)
+	refuses(w.with("BELAY_TOKEN=wrong"), "does not know this token", url)
+	refuses(w.with("BELAY_TOKEN="+w.server.APIToken), "not an agent's", url)
 	w.put(".mcp.json", "{\n// a comment\n}")
 	refuses(m, ".mcp.json: line 2", url)
 	w.put(".claude/settings.local.json", "{}")

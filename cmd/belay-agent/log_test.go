@@ -64,7 +64,9 @@ func TestAnOutage(t *testing.T) {
 	for _, hook := range hooks {
 		hook.answers("")
 	}
-	w.run("status").exits(1).says("cannot be reached", "kB to deliver")
+	w.run("status").exits(1).says("cannot be reached", "allowed work goes on", "kB to deliver")
+	w.run("check", "ls").exits(0).says("Allowed", "as last received")
+	w.run("init").exits(1).says("cannot be reached", "check the address")
 	for name, text := range w.snapshot(w.home) {
 		if strings.Contains(text, secret) {
 			t.Errorf("the secret is in %s", name)
@@ -134,6 +136,7 @@ func TestChangesReachARunningAgent(t *testing.T) {
 	for _, call := range []fields{bash("ls"), tool("Read", fields{"file_path": "a"}), tool("mcp__belay__next_task", nil)} {
 		w.before(call).answers("deny", "token was revoked", "belay-agent init")
 	}
+	w.run("check", "ls").exits(1).says("every call is refused", "token was revoked")
 	w.run("status").exits(1).says("token was revoked", "kept until belay-agent init")
 }
 

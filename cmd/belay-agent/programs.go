@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"belay/internal/client/adapter"
@@ -18,14 +19,16 @@ import (
 
 var programs = []adapter.Program{claude.Program{}, codex.Program{}, opencode.Program{}, gemini.Program{}, cursor.Program{}}
 
-func programOf(kind string) (adapter.Program, error) {
-	kind = strings.ToLower(strings.TrimSpace(kind))
+// programOf also takes a program's title or its command for its kind.
+func programOf(typed string) (adapter.Program, error) {
+	spell := func(name string) string { return strings.Join(strings.Fields(strings.ToLower(name)), "-") }
+	kind := spell(typed)
 	for _, program := range programs {
-		if program.Traits().Kind == kind {
+		if traits := program.Traits(); kind == traits.Kind || kind == traits.Command || kind == spell(traits.Title) {
 			return program, nil
 		}
 	}
-	return nil, fmt.Errorf("%q is not an agent program that Belay knows; this version works with %s", kind, strings.Join(kinds(), ", "))
+	return nil, fmt.Errorf("%q is not an agent program that Belay knows; this version works with %s", typed, strings.Join(kinds(), ", "))
 }
 
 func kinds() (names []string) {
@@ -54,9 +57,9 @@ type connected struct {
 	*connection.Connection
 }
 
-// connectionOf returns the connection of the agent program that a flag names.
+// connectionOf returns the connection of the chosen agent program.
 func (e environment) connectionOf(kind string) (connected, error) {
-	program, err := programOf(kind)
+	program, err := e.chosen(kind)
 	if err != nil {
 		return connected{}, err
 	}
@@ -80,4 +83,28 @@ func (e environment) connections() ([]connected, error) {
 		}
 	}
 	return found, nil
+}
+
+// recorded returns the agent programs that are connected here, also where the record is damaged.
+func (e environment) recorded() []adapter.Program {
+	return slices.DeleteFunc(slices.Clone(programs), func(program adapter.Program) bool {
+		_, err := e.home.Find(program.Traits().Kind, e.dir)
+		return errors.Is(err, connection.ErrNone)
+	})
+}
+
+// chosen returns the agent program that a flag names, or else the only one that
+// is connected here, or else ErrNone.
+func (e environment) chosen(kind string) (adapter.Program, error) {
+	if kind != "" {
+		return programOf(kind)
+	}
+	switch all := e.recorded(); len(all) {
+	case 0:
+		return nil, connection.ErrNone
+	case 1:
+		return all[0], nil
+	default:
+		return nil, fmt.Errorf("several agent programs are connected here; choose one, as in --agent %s", all[0].Traits().Kind)
+	}
 }

@@ -98,7 +98,7 @@ func TestUninstallLeavesWhatOthersStillNeed(t *testing.T) {
 	other := *w
 	other.dir = filepath.Join(w.home, "other")
 	w.must(os.Mkdir(other.dir, 0o700))
-	other.connectAs("codex")
+	other.connectAs("codex").says("is no git repository")
 	other.run("uninstall").exits(0)
 	w.wantSettings(onlyCodex)
 	w.run("uninstall").exits(0)
@@ -139,4 +139,27 @@ func TestTheEndOfATurnEndsOnlyItsOwnHolds(t *testing.T) {
 	main.answers("deny", "stopped waiting")
 	w.allow(2)
 	helper.answers("")
+}
+
+func TestInitMendsTheProgramThatIsConnected(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.connectAs("codex")
+	w.must(os.Remove(filepath.Join(w.home, ".codex", "hooks.json")))
+	w.run("status").exits(1).says("run belay-agent init")
+	w.run("init").exits(0).says("Connected Codex")
+	w.run("status").exits(0)
+	w.connectAs("gemini")
+	w.run("init").exits(1).says("choose one, as in --agent codex")
+}
+
+func TestUninstallLeavesWhatAProgramWithADamagedRecordNeeds(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.connectAs("codex")
+	w.must(files.Put(files.List(w.state().Path("repositories"))[0], "{"))
+	onlyCodex := w.settings()
+	w.connectAs("cursor")
+	w.run("uninstall", "--agent", "cursor").exits(0)
+	w.wantSettings(onlyCodex)
 }

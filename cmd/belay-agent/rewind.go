@@ -11,8 +11,8 @@ import (
 	"text/tabwriter"
 
 	"belay/internal/client/checkpoint"
-	"belay/internal/client/held"
 	"belay/internal/client/repo"
+	"belay/internal/client/terminal"
 )
 
 // noTask stands for the work that was done without a task.
@@ -135,5 +135,5 @@ func nameIn(root, path string) string {
 
 // cell keeps an agent's text on one line of a table.
 func cell(text string) string {
-	return strings.NewReplacer("\n", `\n`, "\t", `\t`).Replace(held.Visible(text))
+	return strings.NewReplacer("\n", `\n`, "\t", `\t`).Replace(terminal.Visible(text))
 }

@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"belay/internal/client/adapter"
-	"belay/internal/client/connection"
 	"belay/internal/client/conversation"
 	"belay/internal/client/gate"
 	"belay/internal/client/remote"
@@ -23,9 +22,9 @@ import (
 )
 
 type runCommand struct {
-	Agent      string        `placeholder:"KIND" help:"The agent program, if several are connected here."`
+	Agent      string        `placeholder:"KIND" help:"The agent program, if several are connected here: ${kinds}."`
 	Setup      string        `placeholder:"COMMAND" help:"A shell command to run once in each new worktree, such as 'npm ci'."`
-	Copy       []string      `placeholder:"PATH" help:"Files to copy from this checkout into each new worktree, such as .env. They are never committed."`
+	Copy       []string      `placeholder:"PATH" help:"Files to copy from this checkout into each new worktree, such as .env. The runner never commits them."`
 	Push       bool          `default:"true" negatable:"" help:"Push a task's branch on leaving it."`
 	KeepEnv    []string      `placeholder:"NAME" help:"Secret variables that the agent's shells may have. All others are removed."`
 	TimeLimit  time.Duration `default:"1h" help:"How long one attempt may take."`
@@ -33,6 +32,12 @@ type runCommand struct {
 	Worktrees  string        `placeholder:"DIR" type:"path" help:"Where worktrees go. By default below ~/belay-worktrees."`
 	UntilEmpty bool          `help:"Exit when no task is ready, instead of waiting."`
 	Arguments  []string      `arg:"" optional:"" passthrough:"partial" help:"After --, arguments for the agent program, such as --model NAME."`
+}
+
+func (runCommand) Help() string {
+	return `For example: belay-agent run --setup 'npm ci' --copy .env
+
+Each task gets a git worktree and a branch of its own, so your checkout stays as it is. Ctrl-C stops the runner and keeps the work.`
 }
 
 func (c runCommand) Run(ctx context.Context, env environment) error {
@@ -69,16 +74,13 @@ func (c runCommand) runner(env environment) (*runner.Runner, error) {
 	case os.Getenv(conversation.AttemptVariable) != "":
 		return nil, errors.New("a runner cannot be started by a runner's agent")
 	}
-	chosen, err := c.choose(env)
+	chosen, err := env.connectionOf(c.Agent)
 	if err != nil {
 		return nil, err
 	}
-	program, isHeadless := chosen.program.(adapter.Headless)
-	if !isHeadless {
-		return nil, fmt.Errorf("%s cannot be run unattended", chosen.program.Traits().Title)
-	}
+	program := chosen.program
 	if _, err := exec.LookPath(program.Traits().Command); err != nil {
-		return nil, fmt.Errorf("%s is not installed: %w", program.Traits().Title, err)
+		return nil, fmt.Errorf("the command %s is not on your PATH; install %s first", program.Traits().Command, program.Traits().Title)
 	}
 	r := &runner.Runner{Connection: chosen.Connection, Program: program, Wake: shipper.Start, Out: env.out, Options: runner.Options{
 		SetUp: c.Setup, Copy: c.Copy, Push: c.Push, KeepEnv: c.KeepEnv, TimeLimit: c.TimeLimit, Hold: c.Hold, UntilEmpty: c.UntilEmpty, Arguments: afterDashes(c.Arguments),
@@ -90,20 +92,6 @@ func (c runCommand) runner(env environment) (*runner.Runner, error) {
 		return nil, err
 	}
 	return r, adapter.Unguarded(program, chosen.Repo)
-}
-
-func (c runCommand) choose(env environment) (connected, error) {
-	if c.Agent != "" {
-		return env.connectionOf(c.Agent)
-	}
-	switch all, err := env.connections(); {
-	case len(all) == 1:
-		return all[0], nil
-	case len(all) > 1:
-		return connected{}, fmt.Errorf("several agent programs are connected here; choose one, as in --agent %s", all[0].Program)
-	default:
-		return connected{}, cmp.Or(err, connection.ErrNone)
-	}
 }
 
 // repository returns nil for a folder without git.

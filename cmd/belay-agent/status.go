@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"belay/internal/client/adapter"
 	"belay/internal/client/connection"
 	"belay/internal/client/doctor"
+	"belay/internal/client/gate"
 	"belay/internal/client/repo"
 	"belay/internal/client/setup"
 	"belay/internal/client/shipper"
@@ -21,7 +23,9 @@ func (statusCommand) Help() string {
 	return "It exits with 1 if the repository is not connected or something needs mending."
 }
 
-func (statusCommand) Run(ctx context.Context, env environment) error { return report(ctx, env, false) }
+func (statusCommand) Run(ctx context.Context, env environment) error {
+	return env.report(func(c connected) []doctor.Finding { return standing(ctx, c) })
+}
 
 type doctorCommand struct{}
 
@@ -29,72 +33,72 @@ func (doctorCommand) Help() string {
 	return `Besides all that status shows, it gives the installed hook a forbidden command to judge, which never runs, and checks the agent program's version, its trust in the hook and its timeout. It exits with 1 if something needs mending.`
 }
 
-func (doctorCommand) Run(ctx context.Context, env environment) error { return report(ctx, env, true) }
+func (doctorCommand) Run(ctx context.Context, env environment) error {
+	return env.report(func(c connected) []doctor.Finding {
+		client := doctor.Finding{Check: "Client", Text: "belay-agent " + version.String()}
+		return slices.Concat(standing(ctx, c), []doctor.Finding{client}, doctor.Examine(ctx, c.program, c.Repo))
+	})
+}
 
-func report(ctx context.Context, env environment, examine bool) error {
-	found, err := env.connections()
+// report prints the findings on each connection, and fails if any is a problem.
+func (e environment) report(examine func(connected) []doctor.Finding) error {
+	found, err := e.connections()
 	if err != nil {
 		return err
 	}
 	if len(found) == 0 {
-		checkout := repo.Find(env.dir)
-		env.printf("%s is not connected to Belay on this machine.\n", checkout.Root)
+		checkout := repo.Find(e.dir)
+		e.printf("%s is not connected to Belay on this machine.\n", checkout.Root)
 		if named := connection.ReadProjectFile(checkout); named.URL != "" {
-			env.printf("Its %s names %s.\n", connection.ProjectFileName, named)
+			e.printf("Its %s names %s.\n", connection.ProjectFileName, named)
 		}
-		env.printf("To connect it, add an agent on the project's Agents page and run belay-agent init --url URL.\n")
+		e.printf("To connect it, add an agent on the project's Agents page and run belay-agent init --url URL.\n")
 		return exitCode(1)
 	}
 	for _, c := range found {
-		if !env.describe(ctx, c, examine) {
-			err = exitCode(1)
+		e.printf("%s in %s\n", c.program.Traits().Title, c.Repo.Root)
+		for _, finding := range examine(c) {
+			if finding.Problem != nil {
+				finding.Text, err = "PROBLEM: "+finding.Problem.Error(), exitCode(1)
+			}
+			e.printf("  %-8s %s\n", finding.Check, finding.Text)
 		}
 	}
 	return err
 }
 
-// describe prints a connection, and reports whether all is well with it.
-func (e environment) describe(ctx context.Context, c connected, examine bool) (well bool) {
-	well = true
-	row := func(label, text string, problem error) {
-		if problem != nil {
-			well, text = false, "PROBLEM: "+problem.Error()
-		}
-		e.printf("  %-8s %s\n", label, text)
-	}
-	unreachable := c.Refresh(ctx)
+// standing asks the server and reads files. It starts no agent program.
+func standing(ctx context.Context, c connected) (findings []doctor.Finding) {
+	unreachable := gate.ExplainOutage(c.Refresh(ctx))
 	identity, noProfile := c.Identity()
 	_, noToken := c.Credential()
-
-	e.printf("%s in %s\n", c.program.Traits().Title, c.Repo.Root)
 	if noProfile == nil {
-		row("Project", fmt.Sprintf("%s, %s", identity.Project, identity.ProjectURL), nil)
-		row("Agent", fmt.Sprintf("%s, owned by %s", identity.Agent, identity.Owner), nil)
+		findings = []doctor.Finding{
+			{Check: "Project", Text: identity.Project + ", " + identity.ProjectURL},
+			{Check: "Agent", Text: identity.Agent + ", owned by " + identity.Owner},
+		}
 	}
-	row("Profile", identity.Profile.Name, noProfile)
-	row("Server", c.URL+" answers", unreachable)
-	row("Token", c.TokenPlace(), noToken)
-	row("Hook", "installed", adapter.Unguarded(c.program, c.Repo))
-	row("Files", "up to date", outdated(c))
+	return append(findings,
+		doctor.Finding{Check: "Profile", Text: identity.Profile.Name, Problem: noProfile},
+		doctor.Finding{Check: "Server", Text: c.URL + " answers", Problem: unreachable},
+		doctor.Finding{Check: "Token", Text: c.TokenPlace(), Problem: noToken},
+		doctor.Finding{Check: "Hook", Text: "installed", Problem: adapter.Unguarded(c.program, c.Repo)},
+		doctor.Finding{Check: "Files", Text: "up to date", Problem: outdated(c)},
+		delivery(c.Connection),
+	)
+}
 
-	log := "all delivered"
-	if waiting := c.Spool().Bytes(); waiting > 0 {
-		progress := cmp.Or(shipper.Trouble(c.Connection), "on its way")
-		if c.Usable() != nil {
-			progress = "kept until belay-agent init connects this agent again"
-		}
-		log = fmt.Sprintf("%s to deliver (%s)", kilobytes(waiting), progress)
-		row("Log", log, shipper.Start(c.Connection))
-	} else {
-		row("Log", log, nil)
+// delivery also starts the background process, if any of the log waits for it.
+func delivery(c *connection.Connection) doctor.Finding {
+	waiting := c.Spool().Bytes()
+	if waiting == 0 {
+		return doctor.Finding{Check: "Log", Text: "all delivered"}
 	}
-	if examine {
-		row("Client", "belay-agent "+version.String(), nil)
-		for _, finding := range doctor.Examine(ctx, c.program, c.Repo) {
-			row(finding.Check, finding.Text, finding.Problem)
-		}
+	progress := cmp.Or(shipper.Trouble(c), "on its way")
+	if c.Usable() != nil {
+		progress = "kept until belay-agent init connects this agent again"
 	}
-	return well
+	return doctor.Finding{Check: "Log", Text: fmt.Sprintf("%s to deliver (%s)", kilobytes(waiting), progress), Problem: shipper.Start(c)}
 }
 
 func outdated(c connected) error {
@@ -112,5 +116,3 @@ func outdated(c connected) error {
 	}
 	return fmt.Errorf("missing or out of date: %s; run belay-agent init", strings.Join(names, ", "))
 }
-
-func kilobytes(bytes int64) string { return fmt.Sprintf("%d kB", (bytes+999)/1000) }

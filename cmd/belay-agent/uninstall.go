@@ -10,7 +10,7 @@ import (
 )
 
 type uninstallCommand struct {
-	Agent string `placeholder:"KIND" help:"Only this agent program, instead of all."`
+	Agent string `placeholder:"KIND" help:"Only this agent program, instead of all: ${kinds}."`
 }
 
 func (uninstallCommand) Help() string {
@@ -26,18 +26,12 @@ func (u uninstallCommand) Run(ctx context.Context, env environment) error {
 		}
 		chosen = []adapter.Program{program}
 	}
-	existing, _ := env.connections() // a damaged record is removed all the same
-	var staying []adapter.Program
+	staying := slices.DeleteFunc(env.recorded(), func(program adapter.Program) bool { return slices.Contains(chosen, program) })
 	var sites, leftovers []setup.Site
-	for _, c := range existing {
-		if slices.Contains(chosen, c.program) {
-			sites = append(sites, setup.Site{Home: env.home, Program: c.program, Repo: c.Repo})
-		} else {
-			staying = append(staying, c.program)
-		}
-	}
 	for _, program := range chosen {
-		if !slices.ContainsFunc(existing, func(c connected) bool { return c.program == program }) {
+		if c, err := env.home.Find(program.Traits().Kind, env.dir); err == nil {
+			sites = append(sites, setup.Site{Home: env.home, Program: program, Repo: c.Repo})
+		} else { // a damaged record is removed all the same
 			leftovers = append(leftovers, setup.Site{Home: env.home, Program: program, Repo: repo.Find(env.dir)})
 		}
 	}
@@ -53,18 +47,15 @@ func (u uninstallCommand) Run(ctx context.Context, env environment) error {
 		case wasConnected || len(changes) > 0:
 			found = true
 			env.printf("Disconnected %s in %s.\n", site.Program.Traits().Title, site.Repo.Root)
-			env.listChanges(changes, site.Repo, false)
+			env.listChanges(changes, site.Repo, noRemark)
 			env.noteUndelivered(undelivered)
 		}
+	}
+	if len(sites) > 0 {
+		env.printf("A token stays valid until it is revoked on the project's Agents page.\n")
 	}
 	if !found {
 		env.printf("Nothing is connected here, so there is nothing to take out.\n")
 	}
 	return nil
-}
-
-func (e environment) noteUndelivered(bytes int64) {
-	if bytes > 0 {
-		e.printf("Note: %s of the former agent's command log could not be delivered. It is kept, and sent if you connect that agent here again.\n", kilobytes(bytes))
-	}
 }

@@ -14,12 +14,11 @@
 //	checkpoint    copies of files from before an agent changed them, for rewind
 //	conversation  which task a session holds, and what a runner shares with its agent
 //	connection    the record and the token under ~/.belay
-//	spool, remote, repo, config, files
+//	spool, remote, repo, config, files, terminal
 //
 // To add an agent program, implement adapter.Program and list it in
-// cmd/belay-agent/programs.go and in accounts.Programs.
-// The tests in cmd/belay-agent run the built
-// program against the real server.
+// cmd/belay-agent/programs.go and in accounts.Programs. The tests in
+// cmd/belay-agent run the built program against the real server.
 //
 // Every package here is linked into the hook, which starts at each tool call:
 // keep work out of package initialisation.

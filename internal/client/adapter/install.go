@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"belay/internal/client/config"
 )
 
 // Unchecked is what an agent is told when the client gave no answer.
@@ -32,18 +34,27 @@ func Lacking(path string) error {
 	return fmt.Errorf("%s lacks Belay's hook; run belay-agent init", path)
 }
 
-// UserDir returns a folder below the home directory, or below the directory
-// that a program's environment variable puts in its place.
-func UserDir(variable, name string) string {
+// UserDir returns a folder below the home directory.
+func UserDir(name string) string {
 	home, _ := os.UserHomeDir() // no command starts without one
-	return filepath.Join(cmp.Or(os.Getenv(variable), home), name)
+	return filepath.Join(home, name)
 }
 
 // SettingsDir returns the folder that an environment variable names, or else
 // one below the home directory.
-func SettingsDir(variable, name string) string {
-	return cmp.Or(os.Getenv(variable), UserDir("", name))
+func SettingsDir(variable, name string) string { return cmp.Or(os.Getenv(variable), UserDir(name)) }
+
+// MCPEntry is the path to Belay's server, or to a field of it, in a JSON file that lists MCP servers.
+func MCPEntry(field ...string) []string { return append([]string{"mcpServers", ServerName}, field...) }
+
+// AddMCP registers Belay's server field by field, so that whatever else a person set for it stays.
+func AddMCP(doc *config.JSON, command string, args []string) {
+	doc.Set(MCPEntry("command"), config.Marshal(command))
+	doc.Set(MCPEntry("args"), config.Marshal(args))
 }
+
+// RemoveMCP takes Belay's server out whole.
+func RemoveMCP(doc *config.JSON) { doc.Delete(MCPEntry()) }
 
 // MCPArguments start the MCP server from a person's own settings.
 func MCPArguments(kind string) []string { return []string{"mcp", "--agent", kind, IfConnected} }

@@ -6,10 +6,9 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// Headless is a Program that a runner can start. It reads its prompt from
+// Headless is how a runner starts a Program, which then reads its prompt from
 // standard input, and writes a line of JSON for each thing that happens.
 type Headless interface {
-	Program
 	// Launch returns the arguments of its Command, and what to add to its environment.
 	Launch(Job) (args, env []string)
 	// Progress translates a line of its output.
@@ -31,6 +30,14 @@ type Job struct {
 	Unset  string
 	// Extra are the person's own arguments.
 	Extra []string
+}
+
+// Resuming returns the arguments by which a program goes on with the job's session, if it has one.
+func (j Job) Resuming(flag string) []string {
+	if j.Resume == "" {
+		return nil
+	}
+	return []string{flag, j.Resume}
 }
 
 // Progress is what a line of a headless program's output tells.

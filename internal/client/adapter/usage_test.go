@@ -43,8 +43,9 @@ func FuzzReadReply(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, line string) {
 		for name, program := range counting {
-			if first, second := program.ReadReply(line), program.ReadReply(line); first.ID != second.ID || first.Tokens != second.Tokens {
-				t.Errorf("%s reads %q in two ways", name, line)
+			mayNameTokens := strings.Contains(line, "tokens") || strings.Contains(line, `\`)
+			if got := program.ReadReply(line).Tokens; got != (api.Tokens{}) && !mayNameTokens {
+				t.Errorf("%s finds %+v in %q", name, got, line)
 			}
 		}
 	})

@@ -29,12 +29,12 @@ type JSON struct {
 
 // JSONFile is Belay's part in a JSON object.
 func JSONFile(root, name string, add, remove func(*JSON)) File {
-	return File{Root: root, Name: name, Add: editJSON(add, false), Remove: editJSON(remove, false)}
+	return File{Root: root, Name: name, Add: editJSON(add, asItIs), Remove: editJSON(remove, asItIs)}
 }
 
 // CommentedJSONFile is a JSONFile for a program that allows comments in it.
 func CommentedJSONFile(root, name string, add, remove func(*JSON)) File {
-	return File{Root: root, Name: name, Add: editJSON(add, true), Remove: editJSON(remove, true)}
+	return File{Root: root, Name: name, Add: editJSON(add, withoutComments), Remove: editJSON(remove, withoutComments)}
 }
 
 // Read returns a JSON file, or nothing if it is missing or not valid.
@@ -52,15 +52,15 @@ func parse(text string) gjson.Result {
 
 func withoutComments(text string) string { return string(pretty.Spec([]byte(text))) }
 
-func editJSON(edit func(*JSON), comments bool) Edit {
+func asItIs(text string) string { return text }
+
+func editJSON(edit func(*JSON), bare func(text string) string) Edit {
 	return func(original string) (string, error) {
 		doc := &JSON{text: original, indent: "  "}
 		if strings.TrimSpace(original) == "" {
 			doc.text = "{}\n"
 		}
-		if doc.bare = doc.text; comments {
-			doc.bare = withoutComments(doc.text)
-		}
+		doc.bare = bare(doc.text)
 		var object map[string]json.RawMessage
 		if err := json.Unmarshal([]byte(doc.bare), &object); err != nil || object == nil {
 			return "", notAnObject(doc.text, err)

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"belay/internal/client/files"
 )
 
 // mark ends each line that Belay wrote into a TOML file. Markers around a block
@@ -37,6 +39,9 @@ func ParseTOML(text string) (doc TOML, err error) {
 	}
 	return doc, err
 }
+
+// ReadTOML returns a TOML file, which is empty if it is missing.
+func ReadTOML(path string) (TOML, error) { return ParseTOML(Plain(files.Text(path))) }
 
 // Has reports whether the document holds a setting, however it is spelled there.
 func (d TOML) Has(s Setting) bool {
@@ -130,7 +135,7 @@ func set(text string, s Setting) string {
 
 func isHeader(line string) bool { return strings.HasPrefix(strings.TrimSpace(line), "[") }
 
-// markTable makes Belay's every line of a table, and of the tables in it.
+// markTable marks every line of a table, and of the tables in it, as Belay's.
 func markTable(text, table string) string {
 	var out strings.Builder
 	inside := false

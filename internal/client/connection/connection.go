@@ -14,6 +14,13 @@ import (
 	"belay/internal/version"
 )
 
+// The files in a connection's directory.
+const (
+	identityFile  = "identity.json"
+	authorityFile = "ca.pem"
+	revokedFile   = "revoked"
+)
+
 // Record is what init decided. Nothing else writes it.
 type Record struct {
 	Program string `json:"program"`
@@ -46,7 +53,7 @@ func (c *Connection) Spool() spool.Spool {
 }
 
 // Authority returns the PEM certificates of the server's private authority, if any.
-func (c *Connection) Authority() string { return files.Text(c.Path("ca.pem")) }
+func (c *Connection) Authority() string { return files.Text(c.Path(authorityFile)) }
 
 // Current reports whether init has not replaced the connection, nor uninstall removed it.
 func (c *Connection) Current() bool {
@@ -56,7 +63,7 @@ func (c *Connection) Current() bool {
 
 // Identity returns the agent's identity and profile as last received.
 func (c *Connection) Identity() (api.Identity, error) {
-	identity, err := files.Load[api.Identity](c.Path("identity.json"))
+	identity, err := files.Load[api.Identity](c.Path(identityFile))
 	if err != nil || identity.Profile.Level == "" {
 		return identity, errors.New("this repository is connected, but its trust profile is not on this machine; run belay-agent init")
 	}
@@ -68,7 +75,7 @@ func (c *Connection) SaveIdentity(identity api.Identity) error {
 	if identity.Profile.Level == "" {
 		return fmt.Errorf("%s sent no trust profile", c.URL)
 	}
-	return files.Save(c.Path("identity.json"), identity)
+	return files.Save(c.Path(identityFile), identity)
 }
 
 // Refresh tells the server that the agent is here, and keeps the identity that it sends.
@@ -86,10 +93,10 @@ func (c *Connection) Refresh(ctx context.Context) error {
 
 // Revoked returns an error once the server has said that the token was revoked.
 func (c *Connection) Revoked() error {
-	if !files.Exists(c.Path("revoked")) {
+	if !files.Exists(c.Path(revokedFile)) {
 		return nil
 	}
-	return &remote.Error{Code: api.Revoked, Message: "this agent's token was revoked; its owner can get a new one on the Agents page and run belay-agent init"}
+	return remote.ErrRevoked
 }
 
 // Usable returns why nothing may be sent to the server, or nil.
@@ -114,7 +121,7 @@ func (c *Connection) Dial() (*remote.Client, error) {
 		return nil, err
 	}
 	// If this cannot be written, the next request meets the revocation again.
-	client.OnRevoked = func(reason string) { _ = files.Put(c.Path("revoked"), reason) }
+	client.OnRevoked = func() { _ = files.Put(c.Path(revokedFile), "") }
 	return client, nil
 }
 
@@ -145,10 +152,10 @@ func (h Home) Connect(program string, checkout repo.Repo, grant Grant) (*Connect
 	if old != nil && old.ID == c.ID {
 		c.SpoolID = old.SpoolID
 	}
-	if err := c.saveCredential(grant.Credential, grant.FileOnly); err != nil {
+	if err := c.saveCredential(grant); err != nil {
 		return nil, err
 	}
-	if err := errors.Join(c.SaveIdentity(who), files.Put(c.Path("ca.pem"), grant.Authority)); err != nil {
+	if err := errors.Join(c.SaveIdentity(who), files.Put(c.Path(authorityFile), grant.Authority)); err != nil {
 		return nil, err
 	}
 	if err := files.Save(h.recordPath(program, checkout), c.Record); err != nil {

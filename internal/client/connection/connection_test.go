@@ -97,7 +97,7 @@ func TestANewToken(t *testing.T) {
 	home, checkout := scratch(t)
 	first := connect(t, home, checkout, grant("first-token"))
 	client, _ := first.Dial()
-	client.OnRevoked("revoked")
+	client.OnRevoked()
 	if _, err := connect(t, home, checkout, grant("first-token")).Dial(); err == nil {
 		t.Error("connecting again forgot the revocation")
 	}

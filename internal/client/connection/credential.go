@@ -54,9 +54,9 @@ func (c *Connection) loadCredential() (saved Credential, err error) {
 	return saved, err
 }
 
-func (c *Connection) saveCredential(credential Credential, fileOnly bool) error {
-	if !fileOnly && mayHaveKeyring() {
-		text, err := json.Marshal(credential)
+func (c *Connection) saveCredential(grant Grant) error {
+	if !grant.FileOnly && mayHaveKeyring() {
+		text, err := json.Marshal(grant.Credential)
 		if err != nil {
 			return err
 		}
@@ -65,7 +65,7 @@ func (c *Connection) saveCredential(credential Credential, fileOnly bool) error 
 			return nil
 		}
 	}
-	return files.Save(c.credentialPath(), credential)
+	return files.Save(c.credentialPath(), grant.Credential)
 }
 
 func (c *Connection) deleteCredential() error {

@@ -122,6 +122,3 @@ func (a *Attempt) Outcome() (Outcome, error) {
 	}
 	return outcome, err
 }
-
-// Path returns the path of a file that goes when the conversation ends.
-func (c *Conversation) Path(name string) string { return filepath.Join(c.dir, name) }

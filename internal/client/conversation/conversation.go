@@ -24,6 +24,9 @@ const (
 	tagStart = "[belay:"
 	tagEnd   = "]"
 
+	conversationsDir = "conversations"
+	sessionsDir      = "sessions"
+
 	lockFile = "lock"
 	taskFile = "task"
 	stopFile = "stop"
@@ -59,18 +62,21 @@ func Begin(c *connection.Connection, id, session string) (*Conversation, error) 
 
 // Hold publishes the key of the task that the conversation holds, or "".
 func (c *Conversation) Hold(task string) error {
-	return files.Replace(filepath.Join(c.dir, taskFile), []byte(task), files.Private)
+	return files.Replace(c.Path(taskFile), []byte(task), files.Private)
 }
 
 // Stop leaves word for the hook to give at the agent's next tool call, or
 // withdraws it when notice is "".
 func (c *Conversation) Stop(notice string) error {
-	path := filepath.Join(c.dir, stopFile)
+	path := c.Path(stopFile)
 	if notice == "" {
 		return files.Remove(path)
 	}
 	return files.Replace(path, []byte(notice), files.Private)
 }
+
+// Path returns the path of a file that goes when the conversation ends.
+func (c *Conversation) Path(name string) string { return filepath.Join(c.dir, name) }
 
 // End removes every trace of the conversation.
 func (c *Conversation) End() error { return errors.Join(c.lock.Close(), os.RemoveAll(c.dir)) }
@@ -90,21 +96,20 @@ func Untie(c *connection.Connection, session string) error {
 	return files.Remove(sessionPath(c, session))
 }
 
-// Of returns the key of the task that a session holds, or "". It also returns,
-// once, any word that Stop left.
-func Of(c *connection.Connection, session string) (task, stop string) {
+// TakeStop returns, once, any word that Stop left for a session.
+func TakeStop(c *connection.Connection, session string) string {
 	dir, isAlive := tiedTo(c, session)
 	if !isAlive {
-		return "", ""
+		return ""
 	}
 	path := filepath.Join(dir, stopFile)
 	if notice := files.Text(path); notice != "" && os.Remove(path) == nil {
-		stop = notice
+		return notice
 	}
-	return files.Text(filepath.Join(dir, taskFile)), stop
+	return ""
 }
 
-// Task is Of for a caller that cannot pass on a word.
+// Task returns the key of the task that a session holds, or "".
 func Task(c *connection.Connection, session string) string {
 	if dir, isAlive := tiedTo(c, session); isAlive {
 		return files.Text(filepath.Join(dir, taskFile))
@@ -120,18 +125,18 @@ func tiedTo(c *connection.Connection, session string) (dir string, isAlive bool)
 
 // AnyAlive reports whether an agent program is running on the connection.
 func AnyAlive(c *connection.Connection) bool {
-	return slices.ContainsFunc(files.List(c.Path("conversations")), alive)
+	return slices.ContainsFunc(files.List(c.Path(conversationsDir)), alive)
 }
 
 // Sweep removes what killed processes left behind before a time.
 func Sweep(c *connection.Connection, before time.Time) {
 	files.Sweep(c.Path(ownCallsDir), before)
-	for _, dir := range files.List(c.Path("conversations")) {
+	for _, dir := range files.List(c.Path(conversationsDir)) {
 		if files.Older(dir, before) && !alive(dir) {
 			_ = os.RemoveAll(dir)
 		}
 	}
-	for _, path := range files.List(c.Path("sessions")) {
+	for _, path := range files.List(c.Path(sessionsDir)) {
 		if files.Older(path, before) && !alive(dirOf(c, files.Text(path))) {
 			_ = os.Remove(path)
 		}
@@ -141,9 +146,9 @@ func Sweep(c *connection.Connection, before time.Time) {
 func alive(dir string) bool { return files.Locked(filepath.Join(dir, lockFile)) }
 
 func dirOf(c *connection.Connection, id string) string {
-	return filepath.Join(c.Path("conversations"), files.Name(id))
+	return filepath.Join(c.Path(conversationsDir), files.Name(id))
 }
 
 func sessionPath(c *connection.Connection, session string) string {
-	return filepath.Join(c.Path("sessions"), files.Name(session))
+	return filepath.Join(c.Path(sessionsDir), files.Name(session))
 }

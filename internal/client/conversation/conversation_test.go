@@ -31,7 +31,7 @@ func TestEachSessionHasItsOwnTask(t *testing.T) {
 	must(t, Tie(c, "one", Tag(first.ID)+" a description that quotes "+Tag(second.ID)))
 	must(t, Tie(c, "one", Tag("../made-up")))
 	for session, want := range map[string]string{"one": "SHOP-1", "../../two": "SHOP-2", "three": ""} {
-		if got, _ := Of(c, session); got != want {
+		if got := Task(c, session); got != want {
 			t.Errorf("%s: got %q, want %q", session, got, want)
 		}
 	}
@@ -44,7 +44,7 @@ func TestAKnownSessionIsTiedToItsFirstConversation(t *testing.T) {
 		must(t, err)
 		t.Cleanup(func() { must(t, conversation.End()) })
 		must(t, conversation.Hold(task))
-		if got, _ := Of(c, "one"); got != "SHOP-1" {
+		if got := Task(c, "one"); got != "SHOP-1" {
 			t.Errorf("got %q", got)
 		}
 	}
@@ -54,7 +54,7 @@ func TestStopIsToldOnce(t *testing.T) {
 	c := &connection.Connection{Home: connection.Home(t.TempDir())}
 	must(t, begin(t, c, "one", "").Stop("stop"))
 	for _, want := range []string{"stop", ""} {
-		if _, got := Of(c, "one"); got != want {
+		if got := TakeStop(c, "one"); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
@@ -63,12 +63,12 @@ func TestStopIsToldOnce(t *testing.T) {
 func TestAKilledProcessHoldsNothing(t *testing.T) {
 	c := &connection.Connection{Home: connection.Home(t.TempDir())}
 	must(t, begin(t, c, "killed", "SHOP-1").lock.Close())
-	if task, _ := Of(c, "killed"); task != "" || AnyAlive(c) {
+	if task := Task(c, "killed"); task != "" || AnyAlive(c) {
 		t.Errorf("got %q", task)
 	}
 	begin(t, c, "living", "SHOP-2")
 	Sweep(c, time.Now().Add(time.Hour))
-	if task, _ := Of(c, "living"); task != "SHOP-2" || !AnyAlive(c) || len(files.List(c.Path("conversations"))) != 1 || len(files.List(c.Path("sessions"))) != 1 {
+	if task := Task(c, "living"); task != "SHOP-2" || !AnyAlive(c) || len(files.List(c.Path("conversations"))) != 1 || len(files.List(c.Path("sessions"))) != 1 {
 		t.Errorf("the sweep must take the dead and leave the living; got %q", task)
 	}
 }

@@ -16,7 +16,7 @@ func (c *Conversation) Limit(limits api.Limits) error {
 	return files.Save(c.Path(limitsFile), limits)
 }
 
-// LimitsOf returns the limits of the task that Of returns for a session.
+// LimitsOf returns the limits of the task that a session holds.
 func LimitsOf(c *connection.Connection, session string) (api.Limits, error) {
 	return (&Conversation{dir: dirOf(c, files.Text(sessionPath(c, session)))}).Limits()
 }

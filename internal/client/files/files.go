@@ -55,6 +55,19 @@ func Put(path, text string) error {
 	return InDir(filepath.Dir(path), func() error { return os.WriteFile(path, []byte(text), Private) })
 }
 
+// AppendLine adds a line to a private file, in one write and without waiting for
+// the disk. The line end comes first, and parts it from one that a crash cut short.
+func AppendLine(path, line string) error {
+	return InDir(filepath.Dir(path), func() error {
+		file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, Private)
+		if err != nil {
+			return err
+		}
+		_, err = file.WriteString("\n" + line)
+		return errors.Join(err, file.Close())
+	})
+}
+
 // InDir runs write, and runs it again after making dir if that was missing.
 func InDir(dir string, write func() error) error {
 	if err := write(); !errors.Is(err, fs.ErrNotExist) {

@@ -47,6 +47,8 @@ type Gate struct {
 	Scope   Scope
 	// Started is the directory in which the agent program was started, if known.
 	Started string
+	// CanAsk is true when a call can be handed to a prompt of the agent program's own.
+	CanAsk bool
 	// Hold is how long to wait for a decision, and Outage how long for a server
 	// that went away in the middle of that.
 	Hold, Outage time.Duration
@@ -157,7 +159,7 @@ func (g Gate) alone(event adapter.Event) adapter.Answer {
 		return adapter.Answer{}
 	case judged.Verdict == guard.Deny:
 		return refusal(why(judged.Decision))
-	case g.Program.Traits().CanAsk:
+	case g.CanAsk:
 		return adapter.Answer{Verdict: guard.Ask, Reason: "Belay: " + why(judged.Decision) + "."}
 	default:
 		return needsApproval(judged.Decision, "This repository is not connected to a Belay server where one could be given")
@@ -172,7 +174,7 @@ func (g Gate) before(ctx context.Context, c *connection.Connection, event adapte
 	if event.PartOf != "" && files.Exists(runningPath(c, event.Session, event.PartOf)) {
 		return adapter.Answer{}, nil // judged, approved and logged as a whole
 	}
-	task, stop := conversation.Of(c, event.Session)
+	task := conversation.Task(c, event.Session)
 	var err error
 	if task != "" || g.attempt != nil {
 		if event.Call.Limits, err = conversation.LimitsOf(c, event.Session); err != nil {
@@ -180,7 +182,7 @@ func (g Gate) before(ctx context.Context, c *connection.Connection, event adapte
 		}
 	}
 	judged := Judge(c, event.Call)
-	if stop != "" {
+	if stop := conversation.TakeStop(c, event.Session); stop != "" {
 		judged = judged.Refuse(stop)
 	}
 	if judged = g.withoutPrompts(judged); judged.Verdict == guard.Allow && !changesThings(judged.Kind) {

@@ -3,7 +3,6 @@ package gate
 import (
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"belay/internal/client/adapter"
@@ -32,11 +31,7 @@ func (g Gate) start(ctx context.Context, c *connection.Connection) error {
 	conversation.Sweep(c, before)
 	checkpoint.In(c.Home).Tidy()
 
-	err := Refresh(ctx, c)
-	if remote.Transient(err) {
-		err = fmt.Errorf("%w; until it is back, allowed work goes on and calls that need approval are refused", err)
-	}
-	return errors.Join(err, g.Wake(c))
+	return errors.Join(ExplainOutage(Refresh(ctx, c)), g.Wake(c))
 }
 
 // catchUp fetches what changed while no background process held the stream,

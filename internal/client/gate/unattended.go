@@ -13,6 +13,7 @@ import (
 	"belay/internal/client/repo"
 	"belay/internal/guard"
 	"belay/internal/redact"
+	"belay/internal/words"
 )
 
 // joinAttempt returns the gate as it acts under a runner, if one started the agent.
@@ -69,11 +70,7 @@ func narrate(judged call.Judged) string {
 
 // park ends the attempt at a call that is still undecided, and tells the agent so.
 func (g Gate) park(e entry, judged call.Judged, approval api.Approval) adapter.Answer {
-	shown := judged.Shown(e.key)
-	command := shown.Command
-	if len(command) > parkedExcerpt {
-		command = strings.ToValidUTF8(command[:parkedExcerpt], "") + "…"
-	}
+	command := words.Clip(judged.Shown(e.key).Command, parkedExcerpt)
 	// If this fails or comes second, the attempt is over all the same.
 	_ = g.attempt.Conclude(conversation.Outcome{Release: &api.Release{
 		Parked: true, Approval: approval.ID,
@@ -83,10 +80,5 @@ func (g Gate) park(e entry, judged call.Judged, approval api.Approval) adapter.A
 		"This call needs a person's approval, and nobody has decided yet, so Belay parks the task. %s End your turn now: you will be started again with the decision.", NoDetour)}
 }
 
-// parkedExcerpt is how many bytes of a call the task's feed keeps.
+// parkedExcerpt is how many characters of a call the task's feed keeps.
 const parkedExcerpt = 4000
-
-// Indent makes a text a Markdown code block that nothing in it can end.
-func Indent(text string) string {
-	return "    " + strings.NewReplacer("\r\n", "\n    ", "\r", "\n    ", "\n", "\n    ").Replace(strings.TrimSpace(text))
-}

@@ -7,6 +7,7 @@ import (
 
 	"belay/internal/api"
 	"belay/internal/client/adapter"
+	"belay/internal/client/remote"
 	"belay/internal/guard"
 	"belay/internal/words"
 )
@@ -38,15 +39,28 @@ func needsApproval(decision guard.Decision, outcome string) adapter.Answer {
 }
 
 func why(decision guard.Decision) string {
-	switch decision.Rule {
-	case "":
-		return decision.Reason
-	case guard.StopPattern:
+	switch rule := strings.ToLower(decision.Rule.Title()); {
+	case decision.Rule == guard.StopPattern:
 		return decision.Reason + " (a stop pattern, which nobody can approve)"
+	case decision.Rule == "" || strings.HasSuffix(decision.Reason, rule):
+		return decision.Reason
 	default:
-		return fmt.Sprintf("%s (%s)", decision.Reason, strings.ToLower(decision.Rule.Title()))
+		return decision.Reason + " (" + rule + ")"
 	}
+}
+
+// ExplainOutage adds what follows, to an error that means that the server is away.
+func ExplainOutage(err error) error {
+	if remote.Transient(err) {
+		return fmt.Errorf("%w; until it is back, allowed work goes on and calls that need approval are refused", err)
+	}
+	return err
 }
 
 // Sentence turns an error into a reason.
 func Sentence(err error) string { return words.Capital(strings.TrimSuffix(err.Error(), ".")) }
+
+// Indent makes a text a Markdown code block that nothing in it can end.
+func Indent(text string) string {
+	return "    " + strings.NewReplacer("\r\n", "\n    ", "\r", "\n    ", "\n", "\n    ").Replace(strings.TrimSpace(text))
+}

@@ -5,7 +5,6 @@ package held
 import (
 	"fmt"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"time"
 
@@ -13,7 +12,6 @@ import (
 	"belay/internal/client/call"
 	"belay/internal/client/connection"
 	"belay/internal/client/files"
-	"belay/internal/input"
 )
 
 // Call is the local copy of a call that waits for a decision.
@@ -57,17 +55,4 @@ func Find(home connection.Home, id int64) ([]Call, error) {
 
 func path(c *connection.Connection, id int64) string {
 	return c.Home.Path("held", fmt.Sprintf("%d-%s.json", id, files.Name(c.URL)))
-}
-
-// Visible spells out every character that a terminal would hide or act on.
-func Visible(text string) string {
-	var out strings.Builder
-	for _, r := range text {
-		if !input.IsInvisible(r) {
-			out.WriteRune(r)
-		} else {
-			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		}
-	}
-	return out.String()
 }

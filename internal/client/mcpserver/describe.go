@@ -47,9 +47,9 @@ func anyExternal(messages []api.Message, questions []api.Question) bool {
 // DescribeTask returns all that an agent is told of a task.
 func DescribeTask(task api.Task) string {
 	facts := []string{task.Type, task.Priority + " priority", strings.ReplaceAll(string(task.Status), "_", " ")}
-	for _, fact := range [][2]string{{"blocked by ", strings.Join(task.BlockedBy, ", ")}, {"branch ", task.Branch}, {"pull request ", task.PullRequest}} {
-		if fact[1] != "" {
-			facts = append(facts, fact[0]+fact[1])
+	for _, fact := range []struct{ label, value string }{{"blocked by ", strings.Join(task.BlockedBy, ", ")}, {"branch ", task.Branch}, {"pull request ", task.PullRequest}} {
+		if fact.value != "" {
+			facts = append(facts, fact.label+fact.value)
 		}
 	}
 	return paragraphs(

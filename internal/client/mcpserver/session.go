@@ -22,7 +22,8 @@ const newsTimeout = 3 * time.Second
 
 var (
 	errNoTask = errors.New("this conversation holds no task; call next_task first")
-	errTaken  = &remote.Error{Code: api.ClaimLost}
+	// errTaken is for a claim that is known to be lost without the server saying so.
+	errTaken = &remote.Error{Code: api.ClaimLost}
 )
 
 // session is a conversation on one connection.

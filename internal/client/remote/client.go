@@ -29,7 +29,7 @@ type Client struct {
 	// Conversation names the holder of the claims that this client makes.
 	Conversation string
 	// OnRevoked is called when the server says that the token was revoked.
-	OnRevoked func(reason string)
+	OnRevoked func()
 
 	address  string
 	token    string
@@ -48,7 +48,7 @@ func New(address, token, authority string) (*Client, error) {
 	if authority != "" {
 		roots := x509.NewCertPool()
 		if !roots.AppendCertsFromPEM([]byte(authority)) {
-			return nil, errors.New("the certificate authority's file holds no PEM certificate")
+			return nil, errors.New("the certificate authority's file holds no PEM certificate; give --ca one that starts with -----BEGIN CERTIFICATE-----")
 		}
 		transport.TLSClientConfig = &tls.Config{RootCAs: roots, MinVersion: tls.VersionTLS12}
 	}

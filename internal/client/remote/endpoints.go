@@ -94,6 +94,21 @@ func (c *Client) Document(ctx context.Context, id int64) (api.Document, error) {
 	return get[api.Document](ctx, c, fmt.Sprintf("/documents/%d", id), 0)
 }
 
+// RecordUsage reports tokens. A repeat changes nothing.
+func (c *Client) RecordUsage(ctx context.Context, usage api.Usage) error {
+	return tell(ctx, c, "/usage", usage, "")
+}
+
+// Budget reads how a task stands against the project's budget.
+func (c *Client) Budget(ctx context.Context, task string) (api.Budget, error) {
+	return get[api.Budget](ctx, c, taskPath(task)+"/budget", 0)
+}
+
+// ExplainOverrun adds to the report why a task passed its budget.
+func (c *Client) ExplainOverrun(ctx context.Context, task string, overrun api.Overrun) error {
+	return tell(ctx, c, taskPath(task)+"/overrun", overrun, "")
+}
+
 // CreateTask adds a task. As with every write below, a repeat with the same
 // idempotency key changes nothing.
 func (c *Client) CreateTask(ctx context.Context, task api.NewTask, key string) (api.Task, error) {

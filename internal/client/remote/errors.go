@@ -1,11 +1,13 @@
 package remote
 
 import (
+	"context"
 	"crypto/tls"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -24,6 +26,14 @@ type Error struct {
 }
 
 func (e *Error) Error() string { return e.Message }
+
+// The refusals of a token, in words that say how to mend them.
+var (
+	ErrRevoked      = &Error{Code: api.Revoked, Message: "this agent's token was revoked" + getAnother}
+	errUnknownToken = &Error{Code: api.Unauthenticated, Message: "the server does not know this agent's token" + getAnother}
+)
+
+const getAnother = "; its owner can get a new one on the project's Agents page and run belay-agent init"
 
 // Code returns the code of a failed request, or "".
 func Code(err error) api.Code {
@@ -51,8 +61,15 @@ func (c *Client) unreachable(err error) *Error {
 	if failure, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
 		return &Error{Message: fmt.Sprintf("the certificate of %s is not trusted (%v); for a private authority, run belay-agent init with --ca", c.address, failure.Err)}
 	}
+	// These two only repeat the address. A failure to reach a proxy keeps the proxy's.
 	if failure, ok := errors.AsType[*url.Error](err); ok {
 		err = failure.Err
+	}
+	if failure, ok := errors.AsType[*net.OpError](err); ok && failure.Op == "dial" {
+		err = failure.Err
+	}
+	if errors.Is(err, context.DeadlineExceeded) {
+		err = errors.New("no answer in time")
 	}
 	return &Error{Code: api.Unavailable, Message: fmt.Sprintf("the Belay server at %s cannot be reached (%v)", c.address, err)}
 }
@@ -76,13 +93,20 @@ func (c *Client) refusal(reply *http.Response) *Error {
 	case status >= http.StatusInternalServerError:
 		failure.Code = api.Unavailable
 	}
-	return c.noted(failure)
+	switch failure.Code {
+	case api.Revoked:
+		return c.revoked()
+	case api.Unauthenticated:
+		return errUnknownToken
+	default:
+		return failure
+	}
 }
 
-// noted tells the client's owner about a revocation, whichever request met it.
-func (c *Client) noted(failure *Error) *Error {
-	if failure.Code == api.Revoked && c.OnRevoked != nil {
-		c.OnRevoked(failure.Message)
+// revoked tells the client's owner about a revocation, whichever request met it.
+func (c *Client) revoked() *Error {
+	if c.OnRevoked != nil {
+		c.OnRevoked()
 	}
-	return failure
+	return ErrRevoked
 }

@@ -60,9 +60,7 @@ func (c *Client) dispatch(event string, data []byte, changed func(api.Identity) 
 		}
 		return changed(identity)
 	case api.RevokedEvent:
-		var reason api.Error
-		_ = json.Unmarshal(data, &reason) // the event counts with or without its words
-		return c.noted(&Error{Code: api.Revoked, Message: reason.Message})
+		return c.revoked()
 	}
 	return nil
 }

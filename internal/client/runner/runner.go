@@ -48,7 +48,7 @@ type Options struct {
 type Runner struct {
 	Options
 	Connection *connection.Connection
-	Program    adapter.Headless
+	Program    adapter.Program
 	Client     adapter.Client
 	// Repository is nil for a folder without git.
 	Repository *worktree.Repository

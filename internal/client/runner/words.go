@@ -5,9 +5,10 @@ import (
 	"strings"
 	"time"
 
-	"belay/internal/client/held"
 	"belay/internal/client/mcpserver"
+	"belay/internal/client/terminal"
 	"belay/internal/redact"
+	"belay/internal/words"
 )
 
 const briefing = `You work unattended on one task from Belay, the team's task queue. It is yours already. Nobody reads your replies: people see only what you send with Belay's tools.
@@ -47,15 +48,10 @@ func (r *Runner) say(task, format string, args ...any) {
 // detail shows what the agent does or says.
 func (a *attempt) detail(text string) { a.say(a.task.Key, "· %s", oneLine(text, longestDetail)) }
 
-// print keeps agents' and people's text from steering the terminal.
-func (r *Runner) print(text string) { fmt.Fprintln(r.Out, held.Visible(text)) }
+func (r *Runner) print(text string) { fmt.Fprintln(r.Out, terminal.Visible(text)) }
 
 func oneLine(text string, longest int) string {
-	line := []rune(strings.Join(strings.Fields(redact.Text(text)), " "))
-	if len(line) > longest {
-		return string(line[:longest-1]) + "…"
-	}
-	return string(line)
+	return words.Clip(strings.Join(strings.Fields(redact.Text(text)), " "), longest)
 }
 
 // span writes a duration as people do: 1h, 1m30s.

@@ -74,7 +74,7 @@ func cutBatch(segment string, data []byte) (batch []api.Event, rest []byte) {
 		if len(line) > maxEventBytes || json.Unmarshal(line, &event) != nil || event.ID == "" {
 			// The distance from the end gives the line the same id at every try.
 			damaged := api.Event{ID: segment + strconv.Itoa(len(rest)), At: time.Now()}
-			event = Lost(damaged, "The event was damaged on the agent's machine")
+			event = lost(damaged, "The event was damaged on the agent's machine")
 		}
 		batch = append(batch, event)
 	}
@@ -94,7 +94,7 @@ func deliver(batch []api.Event, send Send) error {
 	}
 	if len(batch) == 1 {
 		batch[0].At = time.Now()
-		return send([]api.Event{Lost(batch[0], "The server refused the event")})
+		return send([]api.Event{lost(batch[0], "The server refused the event")})
 	}
 	half := len(batch) / 2
 	if err := deliver(batch[:half], send); err != nil {

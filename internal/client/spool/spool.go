@@ -51,7 +51,7 @@ func At(dir string) Spool { return Spool{dir: dir, ceiling: Ceiling, segmentByte
 func (s Spool) Append(event api.Event) error {
 	line, err := json.Marshal(event)
 	if err == nil && (len(line) > maxEventBytes || utf8.RuneCountInString(event.Command) > api.MaxCommandLength) {
-		line, err = json.Marshal(Lost(event, "The call was too long to record"))
+		line, err = json.Marshal(lost(event, "The call was too long to record"))
 	}
 	if err != nil {
 		return err
@@ -65,18 +65,12 @@ func (s Spool) Append(event api.Event) error {
 				return err
 			}
 		}
-		file, err := os.OpenFile(s.path(openName), os.O_WRONLY|os.O_APPEND|os.O_CREATE, files.Private)
-		if err != nil {
-			return err
-		}
-		// The first line end parts this event from one that a crash cut short.
-		_, err = file.Write(append([]byte{'\n'}, line...))
-		return errors.Join(err, file.Close())
+		return files.AppendLine(s.path(openName), string(line))
 	})
 }
 
-// Lost returns the event that stands in the log for one that cannot be recorded.
-func Lost(event api.Event, reason string) api.Event {
+// lost returns the event that stands in the log for one that cannot be recorded.
+func lost(event api.Event, reason string) api.Event {
 	return api.Event{ID: files.Name("lost", event.ID), At: event.At, Lost: max(event.Lost, 1), Reason: reason}
 }
 

@@ -8,7 +8,6 @@ package usage
 
 import (
 	"encoding/json"
-	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -52,21 +51,22 @@ func (m Meter) Note(event adapter.Event, task string, now time.Time) error {
 	}
 	dir := filepath.Join(root(m.Connection), files.Name(event.Session))
 	if event.Record != "" {
-		if err := appendLine(filepath.Join(dir, ownTranscript), event.Record); err != nil {
+		if err := files.AppendLine(filepath.Join(dir, ownTranscript), event.Record); err != nil {
 			return err
 		}
 	}
 	path := filepath.Join(dir, marksFile)
 	isIdle := event.Moment == adapter.TurnEnd || event.Moment == adapter.SessionEnd
-	present := mark{now, event.Session, event.Transcript, task, isIdle && task != "", nil}
+	present := mark{At: now, Session: event.Session, Transcript: event.Transcript, Task: task, IsPaused: isIdle && task != ""}
 	if text := files.Text(path); text != "" {
 		earlier := marksIn(text[strings.LastIndexByte(text, '\n')+1:])
 		// Sub-agents take turns, and each transcript needs naming only once.
 		if name, _ := json.Marshal(event.Transcript); strings.Contains(text, string(name)) {
 			present.Transcript = ""
 		}
+		isSame := len(earlier) == 1 && earlier[0].Task == task && earlier[0].IsPaused == present.IsPaused && present.Transcript == ""
 		// A record may arrive after the end of its turn, and changes nothing.
-		if event.Record != "" || event.Moment != adapter.SessionStart && present.Transcript == "" && len(earlier) == 1 && earlier[0].Task == task && earlier[0].IsPaused == present.IsPaused {
+		if event.Record != "" || isSame && event.Moment != adapter.SessionStart {
 			return os.Chtimes(path, now, now) // which shows the session as active
 		}
 	}
@@ -75,19 +75,7 @@ func (m Meter) Note(event adapter.Event, task string, now time.Time) error {
 	if err != nil {
 		return err
 	}
-	return appendLine(path, string(line))
-}
-
-// appendLine starts with the line end, which parts the line from one that a crash cut short.
-func appendLine(path, line string) error {
-	return files.InDir(filepath.Dir(path), func() error {
-		file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, files.Private)
-		if err != nil {
-			return err
-		}
-		_, err = file.WriteString("\n" + line)
-		return errors.Join(err, file.Close())
-	})
+	return files.AppendLine(path, string(line))
 }
 
 // timeline is a session's marks, oldest first.

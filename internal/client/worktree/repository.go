@@ -26,9 +26,6 @@ func DefaultFolder(home string, checkout repo.Repo) string {
 	return filepath.Join(home, "belay-worktrees", fmt.Sprintf("%s-%.6s", filepath.Base(checkout.Main), files.Name(checkout.ID)))
 }
 
-// Branch is the name of a task's branch.
-func Branch(task string) string { return "belay/" + strings.ToLower(task) }
-
 // Tasks returns the keys of those that have a worktree.
 func (r Repository) Tasks() (keys []string) {
 	for _, dir := range files.List(r.Folder) {

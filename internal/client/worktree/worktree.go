@@ -28,7 +28,7 @@ func (r Repository) worktree(task string) (*Worktree, error) {
 		return nil, fmt.Errorf("%q is not a task's key", task)
 	}
 	lock := flock.New(filepath.Join(r.Folder, "."+task+".lock"))
-	return &Worktree{Dir: filepath.Join(r.Folder, task), Branch: Branch(task), repository: r, lock: lock}, os.MkdirAll(r.Folder, files.PrivateDir)
+	return &Worktree{Dir: filepath.Join(r.Folder, task), Branch: "belay/" + strings.ToLower(task), repository: r, lock: lock}, os.MkdirAll(r.Folder, files.PrivateDir)
 }
 
 // Open returns a task's worktree, which it makes from base if there is none. It

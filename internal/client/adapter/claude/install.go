@@ -43,8 +43,6 @@ var standing = []struct {
 
 // Files implements adapter.Program.
 func (p Program) Files(checkout repo.Repo, client adapter.Client) []config.File {
-	entry := []string{"mcpServers", adapter.ServerName}
-
 	settings := config.JSONFile(checkout.Main, localSettings,
 		func(doc *config.JSON) {
 			registration.Add(doc, client)
@@ -61,15 +59,12 @@ func (p Program) Files(checkout repo.Repo, client adapter.Client) []config.File 
 	settings.Private = true
 
 	mcp := config.JSONFile(checkout.Root, ".mcp.json",
-		func(doc *config.JSON) {
-			// Field by field, so that whatever else a person set for the server stays.
-			doc.Set(append(entry, "command"), config.Marshal(client.Command))
-			doc.Set(append(entry, "args"), config.Marshal([]string{"mcp", "--agent", p.Traits().Kind}))
-		},
-		func(doc *config.JSON) { doc.Delete(entry) })
+		func(doc *config.JSON) { adapter.AddMCP(doc, client.Command, p.mcpArguments()) }, adapter.RemoveMCP)
 
 	return append([]config.File{settings, mcp}, instructions(checkout.Root)...)
 }
+
+func (p Program) mcpArguments() []string { return []string{"mcp", "--agent", p.Traits().Kind} }
 
 // instructions makes no CLAUDE.md beside an AGENTS.md, which Claude Code would
 // then stop reading.

@@ -3,6 +3,7 @@ package claude
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -16,16 +17,13 @@ import (
 func (p Program) Launch(job adapter.Job) (args, env []string) {
 	args = []string{
 		// A worktree has no .mcp.json until that is committed.
-		"--mcp-config", fmt.Sprintf(`{"mcpServers":{%q:{"command":%s,"args":["mcp","--agent",%q]}}}`, adapter.ServerName, config.Marshal(job.Client.Path), p.Traits().Kind),
+		"--mcp-config", fmt.Sprintf(`{"mcpServers":{%q:{"command":%s,"args":%s}}}`, adapter.ServerName, config.Marshal(job.Client.Path), config.Marshal(p.mcpArguments())),
 		"--disallowedTools", "EnterWorktree,AskUserQuestion",
 		"--settings", `{"disableAllHooks":false}`,
 		"--permission-mode", "dontAsk",
 		"--print", "--output-format", "stream-json", "--verbose",
 	}
-	if job.Resume != "" {
-		args = append(args, "--resume", job.Resume)
-	}
-	return append(args, job.Extra...), []string{"CLAUDE_ENV_FILE=" + job.Unset}
+	return slices.Concat(args, job.Resuming("--resume"), job.Extra), []string{"CLAUDE_ENV_FILE=" + job.Unset}
 }
 
 // Keys implements adapter.Headless.

@@ -78,7 +78,7 @@ func exitOf(transcript, callID string) []adapter.Ending {
 
 // completed returns the endings near the end of a transcript: a call's, or all for "".
 func completed(transcript string, tail int64, callID string) (endings []adapter.Ending) {
-	for line := range strings.Lines(end(transcript, tail)) {
+	for line := range strings.Lines(endOf(transcript, tail)) {
 		if !strings.Contains(line, `"type":"item_completed"`) || line[0] != '{' {
 			continue
 		}
@@ -94,7 +94,8 @@ func completed(transcript string, tail int64, callID string) (endings []adapter.
 	return endings
 }
 
-func end(path string, size int64) string {
+// endOf returns the last bytes of a regular file, or "".
+func endOf(path string, size int64) string {
 	info, err := os.Stat(path)
 	if err != nil || !info.Mode().IsRegular() {
 		return ""

@@ -14,7 +14,6 @@ import (
 	"belay/internal/client/adapter"
 	"belay/internal/client/adapter/hooks"
 	"belay/internal/client/config"
-	"belay/internal/client/files"
 	"belay/internal/client/repo"
 )
 
@@ -47,7 +46,7 @@ func Home() string {
 	if dir := os.Getenv("CODEX_HOME"); dir != "" {
 		return repo.Resolve(dir) // as Codex spells it in the keys of trusted hooks
 	}
-	return adapter.UserDir("", ".codex")
+	return adapter.UserDir(".codex")
 }
 
 // Files implements adapter.Program.
@@ -112,7 +111,7 @@ func (Program) Installed(checkout repo.Repo) (adapter.Installed, error) {
 		return hook, err
 	}
 	path = filepath.Join(Home(), settingsFile)
-	own, err := config.ParseTOML(config.Plain(files.Text(path)))
+	own, err := config.ReadTOML(path)
 	if err != nil {
 		return hook, fmt.Errorf("%s: %w", path, err)
 	}
@@ -128,7 +127,7 @@ func (Program) Installed(checkout repo.Repo) (adapter.Installed, error) {
 		return hook, fmt.Errorf("%s lets Codex type into a terminal, which no hook sees; run belay-agent init", path)
 	}
 	for _, path := range []string{path, filepath.Join(checkout.Root, ".codex", settingsFile)} {
-		settings, _ := config.ParseTOML(config.Plain(files.Text(path))) // Codex itself refuses a broken one
+		settings, _ := config.ReadTOML(path) // Codex itself refuses a broken one
 		for _, off := range []config.Setting{{Table: "features", Key: "hooks", Value: "false"}, {Table: "features", Key: noTerminal.Key, Value: "true"}} {
 			if settings.Has(off) {
 				return hook, fmt.Errorf("%s = %s under [features] in %s lets commands pass Belay's hook; remove it", off.Key, off.Value, path)

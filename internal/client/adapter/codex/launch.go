@@ -9,7 +9,6 @@ import (
 
 	"belay/internal/client/adapter"
 	"belay/internal/client/config"
-	"belay/internal/client/files"
 )
 
 // Launch implements adapter.Headless.
@@ -25,15 +24,12 @@ func (Program) Launch(job adapter.Job) (args, env []string) {
 	if !choosesSandbox(job.Extra) {
 		args = append(args, "--sandbox", "workspace-write")
 	}
-	if args = append(args, job.Extra...); job.Resume != "" {
-		args = append(args, "resume", job.Resume)
-	}
-	return append(args, "-"), nil
+	return slices.Concat(args, job.Extra, job.Resuming("resume"), []string{"-"}), nil
 }
 
 // choosesSandbox reports whether the person has said which sandbox they want.
 func choosesSandbox(args []string) bool {
-	settings, _ := config.ParseTOML(config.Plain(files.Text(filepath.Join(Home(), settingsFile)))) // Codex itself refuses a broken one
+	settings, _ := config.ReadTOML(filepath.Join(Home(), settingsFile)) // Codex itself refuses a broken one
 	return settings["sandbox_mode"] != nil || settings["default_permissions"] != nil || slices.ContainsFunc(args, func(arg string) bool {
 		return arg == "-s" || arg == "-p" || strings.HasPrefix(arg, "--profile") || strings.Contains(arg, "sandbox")
 	})

@@ -33,7 +33,7 @@ type handler struct {
 	Timeout int    `json:"timeout,omitempty"`
 }
 
-func home() string { return adapter.UserDir("", ".cursor") }
+func home() string { return adapter.UserDir(".cursor") }
 
 // Files implements adapter.Program.
 func (p Program) Files(checkout repo.Repo, client adapter.Client) []config.File {
@@ -64,14 +64,12 @@ func (p Program) Files(checkout repo.Repo, client adapter.Client) []config.File 
 			}
 		})
 
-	entry := []string{"mcpServers", adapter.ServerName}
 	mcp := config.CommentedJSONFile(home(), "mcp.json",
 		func(doc *config.JSON) {
-			doc.Set(append(entry, "command"), config.Marshal(client.Path))
-			doc.Set(append(entry, "args"), config.Marshal(adapter.MCPArguments(p.Traits().Kind)))
-			doc.Set(append(entry, "env", projectVariable), `"${workspaceFolder}"`)
+			adapter.AddMCP(doc, client.Path, adapter.MCPArguments(p.Traits().Kind))
+			doc.Set(adapter.MCPEntry("env", projectVariable), `"${workspaceFolder}"`)
 		},
-		func(doc *config.JSON) { doc.Delete(entry) })
+		adapter.RemoveMCP)
 	handlers.Personal, mcp.Personal = true, true
 	return []config.File{handlers, mcp, config.Instructions(checkout.Root, "AGENTS.md")}
 }

@@ -1,6 +1,8 @@
 package cursor
 
 import (
+	"slices"
+
 	"github.com/tidwall/gjson"
 
 	"belay/internal/client/adapter"
@@ -10,10 +12,7 @@ import (
 // keeps a variable from its shells, so that is left to bash, and fails with another.
 func (Program) Launch(job adapter.Job) (args, env []string) {
 	args = []string{"--print", "--output-format", "stream-json", "--force", "--trust", "--approve-mcps"}
-	if job.Resume != "" {
-		args = append(args, "--resume", job.Resume)
-	}
-	return append(args, job.Extra...), []string{"BASH_ENV=" + job.Unset}
+	return slices.Concat(args, job.Resuming("--resume"), job.Extra), []string{"BASH_ENV=" + job.Unset}
 }
 
 // Keys implements adapter.Headless.

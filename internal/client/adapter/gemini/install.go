@@ -30,20 +30,18 @@ var registration = hooks.Registration{
 }
 
 // Home returns the folder of Gemini CLI's settings and records.
-func Home() string { return adapter.UserDir("GEMINI_CLI_HOME", ".gemini") }
+func Home() string { return filepath.Join(adapter.SettingsDir("GEMINI_CLI_HOME", ""), ".gemini") }
 
 // Files implements adapter.Program.
 func (p Program) Files(checkout repo.Repo, client adapter.Client) []config.File {
-	entry := []string{"mcpServers", adapter.ServerName}
 	settings := config.CommentedJSONFile(Home(), settingsFile,
 		func(doc *config.JSON) {
 			registration.Add(doc, client)
-			doc.Set(append(entry, "command"), config.Marshal(client.Path))
-			doc.Set(append(entry, "args"), config.Marshal(adapter.MCPArguments(p.Traits().Kind)))
-			doc.Set(append(entry, "trust"), "true") // Belay's own tools need no prompt
+			adapter.AddMCP(doc, client.Path, adapter.MCPArguments(p.Traits().Kind))
+			doc.Set(adapter.MCPEntry("trust"), "true") // Belay's own tools need no prompt
 		},
 		func(doc *config.JSON) {
-			doc.Delete(entry)
+			adapter.RemoveMCP(doc)
 			registration.Remove(doc)
 		})
 	settings.Personal = true

@@ -1,6 +1,8 @@
 package gemini
 
 import (
+	"slices"
+
 	"github.com/tidwall/gjson"
 
 	"belay/internal/client/adapter"
@@ -10,11 +12,8 @@ import (
 // headless without its shell, whatever the hook says. It runs commands with bash.
 func (Program) Launch(job adapter.Job) (args, env []string) {
 	args = []string{"--approval-mode", "yolo", "--output-format", "stream-json"}
-	if job.Resume != "" {
-		args = append(args, "--resume", job.Resume)
-	}
 	// In a folder that it does not trust, it starts no hook.
-	return append(args, job.Extra...), []string{"GEMINI_CLI_TRUST_WORKSPACE=true", "BASH_ENV=" + job.Unset}
+	return slices.Concat(args, job.Resuming("--resume"), job.Extra), []string{"GEMINI_CLI_TRUST_WORKSPACE=true", "BASH_ENV=" + job.Unset}
 }
 
 // Keys implements adapter.Headless.

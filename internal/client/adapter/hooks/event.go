@@ -4,6 +4,7 @@ package hooks
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -66,4 +67,10 @@ func Reply(event adapter.Event, answer adapter.Answer) (string, error) {
 	}
 	reply.Warning = answer.Warning
 	return config.Marshal(reply) + "\n", nil
+}
+
+// Probe returns the input that such a program gives a hook before a shell command.
+func Probe(event, tool, dir, command string) string {
+	return fmt.Sprintf(`{"hook_event_name":%q,"session_id":"doctor","cwd":%s,"tool_name":%q,"tool_input":{"command":%s}}`,
+		event, config.Marshal(dir), tool, config.Marshal(command))
 }

@@ -32,8 +32,8 @@ type Hook struct {
 	Timeout time.Duration
 }
 
-// Handler is a hook's entry in the program's settings.
-type Handler struct {
+// handler is a hook's entry in the program's settings.
+type handler struct {
 	Type          string `json:"type"`
 	Command       string `json:"command"`
 	Timeout       int64  `json:"timeout,omitempty"`
@@ -42,12 +42,11 @@ type Handler struct {
 }
 
 type group struct {
-	Hooks []Handler `json:"hooks"`
+	Hooks []handler `json:"hooks"`
 }
 
-// Handler returns the entry for a hook.
-func (r Registration) Handler(hook Hook, client adapter.Client) Handler {
-	h := Handler{Type: "command", Command: client.ShellWord() + " " + r.Arguments, Timeout: int64(hook.Timeout / r.TimeUnit)}
+func (r Registration) handlerOf(hook Hook, client adapter.Client) handler {
+	h := handler{Type: "command", Command: client.ShellWord() + " " + r.Arguments, Timeout: int64(hook.Timeout / r.TimeUnit)}
 	if hook.Moment == adapter.TurnEnd {
 		h.Command += " || true" // a failure there can send the agent back to work, again and again
 	}
@@ -64,7 +63,7 @@ func (r Registration) Handler(hook Hook, client adapter.Client) Handler {
 // Add puts the hooks into a settings file, in place of any older form of them.
 func (r Registration) Add(doc *config.JSON, client adapter.Client) {
 	for _, hook := range r.Hooks {
-		wanted := config.Marshal(group{[]Handler{r.Handler(hook, client)}})
+		wanted := config.Marshal(group{[]handler{r.handlerOf(hook, client)}})
 		if !doc.Contains([]string{"hooks", hook.Event}, wanted) {
 			r.remove(doc, hook.Event)
 			doc.Append([]string{"hooks", hook.Event}, wanted)
@@ -100,8 +99,10 @@ func (r Registration) owns(handler gjson.Result) bool {
 
 // Place is where a handler stands in a settings file.
 type Place struct {
-	Group, Index   int
-	Handler, Scope gjson.Result
+	Group, Index int
+	Handler      gjson.Result
+	// Matcher is the pattern, if any, of the tools that its group is for.
+	Matcher string
 }
 
 // Find returns the place of Belay's handler for an event.
@@ -109,7 +110,7 @@ func (r Registration) Find(settings gjson.Result, event string) (Place, bool) {
 	for g, group := range settings.Get("hooks." + event).Array() {
 		handlers := group.Get("hooks").Array()
 		if i := slices.IndexFunc(handlers, r.owns); i >= 0 {
-			return Place{g, i, handlers[i], group.Get("matcher")}, true
+			return Place{g, i, handlers[i], group.Get("matcher").Str}, true
 		}
 	}
 	return Place{}, false
@@ -122,17 +123,11 @@ func (r Registration) Installed(path string, settings gjson.Result) (adapter.Ins
 	if !found {
 		return adapter.Installed{}, adapter.Lacking(path)
 	}
-	if scope := place.Scope.Str; scope != "" && scope != "*" {
-		return adapter.Installed{}, fmt.Errorf("in %s, Belay's hook covers only the tools %q; run belay-agent init", path, scope)
+	if place.Matcher != "" && place.Matcher != "*" {
+		return adapter.Installed{}, fmt.Errorf("in %s, Belay's hook covers only the tools %q; run belay-agent init", path, place.Matcher)
 	}
 	return adapter.Installed{
 		Command: place.Handler.Get("command").Str,
 		Timeout: time.Duration(place.Handler.Get("timeout").Int()) * r.TimeUnit,
 	}, nil
-}
-
-// Probe returns the input that such a program gives a hook before a shell command.
-func Probe(event, tool, dir, command string) string {
-	return fmt.Sprintf(`{"hook_event_name":%q,"session_id":"doctor","cwd":%s,"tool_name":%q,"tool_input":{"command":%s}}`,
-		event, config.Marshal(dir), tool, config.Marshal(command))
 }

@@ -2,6 +2,7 @@ package opencode
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -12,10 +13,7 @@ import (
 // Launch implements adapter.Headless. The plugin empties the hidden variables.
 func (Program) Launch(job adapter.Job) (args, env []string) {
 	args = []string{"run", "--auto", "--format", "json"}
-	if job.Resume != "" {
-		args = append(args, "--session", job.Resume)
-	}
-	return append(args, job.Extra...), []string{"BELAY_HIDDEN=" + strings.Join(job.Hidden, " ")}
+	return slices.Concat(args, job.Resuming("--session"), job.Extra), []string{"BELAY_HIDDEN=" + strings.Join(job.Hidden, " ")}
 }
 
 // Keys implements adapter.Headless. Each of its many providers has its own.

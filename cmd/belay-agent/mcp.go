@@ -16,7 +16,7 @@ import (
 )
 
 type mcpCommand struct {
-	Agent       string `placeholder:"KIND" default:"claude-code" help:"The agent program whose connection to use."`
+	Agent       string `placeholder:"KIND" default:"claude-code" help:"The agent program whose connection to use: ${kinds}."`
 	IfConnected bool   `help:"Offer no tools where the repository is not connected."`
 }
 
@@ -45,21 +45,4 @@ func (m mcpCommand) Run(ctx context.Context, env environment) error {
 		return err
 	}
 	return nil
-}
-
-type shipCommand struct {
-	Kind string `arg:""`
-	Root string `arg:""`
-}
-
-func (s shipCommand) Run(ctx context.Context, env environment) error {
-	c, err := env.home.Find(s.Kind, s.Root)
-	if err != nil {
-		return err
-	}
-	program, err := programOf(s.Kind)
-	if err != nil {
-		return err
-	}
-	return shipper.Run(ctx, c, program, shipper.IdleAfter)
 }

@@ -1,9 +1,9 @@
-package held_test
+package terminal_test
 
 import (
 	"testing"
 
-	"belay/internal/client/held"
+	"belay/internal/client/terminal"
 )
 
 func TestVisible(t *testing.T) {
@@ -13,7 +13,7 @@ func TestVisible(t *testing.T) {
 		"a\u202eb\u200b\u00a0": `a\u202eb\u200b\u00a0`,
 		"\u3164\ufe0f":         `\u3164\ufe0f`,
 	} {
-		if got := held.Visible(text); got != want {
+		if got := terminal.Visible(text); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
