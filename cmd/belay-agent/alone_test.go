@@ -51,7 +51,7 @@ func TestMistakesOnTheCommandLineSayWhatToDo(t *testing.T) {
 	m.run("check", "--profile", "lax", "ls").exits(2).says(`one of "strict","standard","full"`)
 	m.run("exec").exits(1).says("give the command")
 	m.run("show").exits(1).says("as in: belay-agent show 12")
-	for typed, title := range map[string]string{"claude": "Claude Code", " Claude Code": "Claude Code", "gemini-cli": "Gemini CLI"} {
+	for typed, title := range map[string]string{"claude": "Claude Code", "Claude  code": "Claude Code", "gemini-cli": "Gemini CLI"} {
 		m.run("run", "--agent", typed).exits(1).says(title + " is not connected")
 	}
 }

@@ -80,7 +80,7 @@ func readDuration(in *kong.DecodeContext, target reflect.Value) error {
 // choice is the value of a flag that takes one of a few words, in any letter case.
 type choice string
 
-func (c *choice) UnmarshalText(typed []byte) error {
+func (c *choice) UnmarshalText(typed []byte) error { //nolint:unparam // as encoding.TextUnmarshaler has it
 	*c = choice(strings.ToLower(strings.TrimSpace(string(typed))))
 	return nil
 }

@@ -37,27 +37,9 @@ It merges the hooks, the MCP entry and a short section of instructions into the 
 }
 
 func (i initCommand) Run(ctx context.Context, env environment) error {
-	site := setup.Site{Home: env.home, Repo: repo.Find(env.dir)}
-	var err error
-	if site.Program, err = env.chosen(i.Agent); errors.Is(err, connection.ErrNone) {
-		site.Program = programs[0]
-	} else if err != nil {
+	site, old, err := i.site(env)
+	if err != nil {
 		return err
-	}
-	if traits := site.Program.Traits(); runtime.GOOS == "windows" && !traits.OnWindows {
-		return fmt.Errorf("on Windows %s works through PowerShell, which Belay cannot guard; run both in WSL", traits.Title)
-	}
-	if site.Client, err = setup.Self(); err != nil {
-		return err
-	}
-	old, _ := env.home.Find(site.Program.Traits().Kind, env.dir) // init mends a damaged record
-	if old != nil && site.Repo.GitDir == "" {
-		site.Repo = old.Repo
-	} else if old != nil && old.Repo.ID != site.Repo.ID {
-		old = nil
-	}
-	if home, err := filepath.Rel(site.Repo.Root, repo.Resolve(filepath.Dir(string(env.home)))); err == nil && filepath.IsLocal(home) {
-		return errors.New("this would connect your whole home directory; run init inside the project's repository")
 	}
 	named := connection.ReadProjectFile(site.Repo)
 	grant, err := i.grant(ctx, old, named)
@@ -99,6 +81,32 @@ func (i initCommand) Run(ctx context.Context, env environment) error {
 	}
 	env.printf("Next, start %s here and ask it to take the next Belay task.\n", site.Program.Traits().Title)
 	return nil
+}
+
+// site returns what to connect, and the connection that it has so far, if any.
+func (i initCommand) site(env environment) (site setup.Site, old *connection.Connection, err error) {
+	site = setup.Site{Home: env.home, Repo: repo.Find(env.dir)}
+	if site.Program, err = env.chosen(i.Agent); errors.Is(err, connection.ErrNone) {
+		site.Program = programs[0]
+	} else if err != nil {
+		return site, nil, err
+	}
+	if traits := site.Program.Traits(); runtime.GOOS == "windows" && !traits.OnWindows {
+		return site, nil, fmt.Errorf("on Windows %s works through PowerShell, which Belay cannot guard; run both in WSL", traits.Title)
+	}
+	if site.Client, err = setup.Self(); err != nil {
+		return site, nil, err
+	}
+	old, _ = env.home.Find(site.Program.Traits().Kind, env.dir) // init mends a damaged record
+	if old != nil && site.Repo.GitDir == "" {
+		site.Repo = old.Repo
+	} else if old != nil && old.Repo.ID != site.Repo.ID {
+		old = nil
+	}
+	if home, err := filepath.Rel(site.Repo.Root, repo.Resolve(filepath.Dir(string(env.home)))); err == nil && filepath.IsLocal(home) {
+		return site, nil, errors.New("this would connect your whole home directory; run init inside the project's repository")
+	}
+	return site, old, nil
 }
 
 // explainRefusal says what to do about a first request that failed.
