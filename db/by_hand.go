@@ -50,4 +50,10 @@ func (c *conditions) add(term string, args ...any) {
 	c.terms, c.args = append(c.terms, term), append(c.args, args...)
 }
 
+func (c *conditions) addIf(applies bool, term string, args ...any) {
+	if applies {
+		c.add(term, args...)
+	}
+}
+
 func (c *conditions) String() string { return " WHERE " + strings.Join(c.terms, " AND ") }

@@ -32,95 +32,57 @@ type CallKey struct {
 	ID ID
 }
 
-// searchedAtOnce is about how many rows of the log one query of a text search covers.
-const searchedAtOnce = 50_000
-
-// FindCalls returns up to limit calls, the latest first. A text search may have to
-// read the whole log, so it goes back a stretch at a time, as a bulk read after the first.
-func (s *Store) FindCalls(ctx context.Context, project ID, filter CommandFilter, limit int) (found []CallKey, err error) {
-	if filter.Text == "" || filter.Task != "" {
-		return s.findCalls(ctx, project, filter, limit)
+// FindCalls returns up to limit calls, the latest first.
+func (s *Store) FindCalls(ctx context.Context, project ID, filter CommandFilter, limit int) ([]CallKey, error) {
+	isUsual := (filter.Verdict == "" || filter.Verdict == guard.Allow) && (filter.Outcome == "" || filter.Outcome == api.Succeeded)
+	if filter.Text != "" && filter.Task == "" && isUsual {
+		return s.searchText(ctx, project, filter, limit)
 	}
-	head, err := s.CommandHead(ctx)
-	if err != nil {
-		return nil, err
-	}
-	reader, stretch := s, filter
-	for row := head.Length - searchedAtOnce; row > 0; row -= searchedAtOnce {
-		// Any time would part the stretches rightly; this one makes them about even.
-		if stretch.From, err = s.CommandReceivedAt(ctx, ID(row)); err != nil && !IsMissing(err) {
-			return nil, err
-		}
-		if !stretch.From.After(filter.From.Time) || stretch.isEmpty() {
-			continue
-		}
-		more, err := reader.findCalls(ctx, project, stretch, limit-len(found))
-		if found = append(found, more...); err != nil || len(found) == limit {
-			return found, err
-		}
-		reader, stretch.Until = s.Bulk(), stretch.From
-	}
-	stretch.From = filter.From
-	more, err := reader.findCalls(ctx, project, stretch, limit-len(found))
-	return append(found, more...), err
+	return s.findCalls(ctx, filter.indexed(project), limit)
 }
 
-// isEmpty reports whether the filter's times leave no room for a call.
-func (f CommandFilter) isEmpty() bool {
-	return !f.Until.IsZero() && !f.From.Before(f.Until.Time) || f.Before.ID != 0 && f.From.After(f.Before.At.Time)
+// callQuery is a way to a filter's calls.
+type callQuery struct {
+	index string
+	where conditions
 }
 
-func (q *Queries) findCalls(ctx context.Context, project ID, filter CommandFilter, limit int) ([]CallKey, error) {
-	query, args := filter.query(project)
+func (q *Queries) findCalls(ctx context.Context, query callQuery, limit int) ([]CallKey, error) {
 	columns := func(key *CallKey) []any { return []any{&key.At, &key.ID} }
-	return collect(ctx, q, columns, query, append(args, limit)...)
+	return collect(ctx, q, columns, "SELECT called_at, call_id FROM command_log AS found "+query.index+query.where.String()+
+		" ORDER BY called_at DESC, call_id DESC LIMIT ?", append(query.where.args, limit)...)
 }
 
-// index is named in the query, since SQLite cannot know which values are rare.
-func (f CommandFilter) index() string {
-	isUsual := (f.Verdict == "" || f.Verdict == guard.Allow) && (f.Outcome == "" || f.Outcome == api.Succeeded)
-	switch {
-	case f.Task != "":
-		return "command_log_by_task"
-	case f.Text != "" && isUsual:
-		return textIndex
-	case f.Agent != 0:
-		return "command_log_by_agent"
-	}
-	return "command_log_by_project"
-}
-
-const textIndex = "command_log_by_text"
-
-func (f CommandFilter) query(project ID) (string, []any) {
-	var where conditions
-	where.add("project_id = ?", project)
-	index, command := f.index(), "(SELECT command FROM command_log AS call WHERE call.id = found.call_id)"
-	if index == textIndex {
-		command = "coalesce(iif(length(command) <= 500, command, NULL), command)"
-		where.add("outcome = ''")
-		if f.Outcome != "" {
-			where.add("(SELECT 1 FROM command_log AS news WHERE news.outcome != '' AND news.call_id = found.call_id AND news.outcome = ?)", f.Outcome)
-		}
-	} else {
-		where.add("outcome = ?", f.Outcome)
-		if f.Verdict == "" {
-			// With every verdict named, SQLite reads only the latest rows of each.
-			where.add("verdict IN ('allow', 'ask', 'deny', '')")
-		}
-	}
-	if f.Agent != 0 {
-		where.add("agent_id = ?", f.Agent)
-	}
+// indexed names the index to go through, since SQLite cannot know which values are rare.
+func (f CommandFilter) indexed(project ID) callQuery {
+	query := callQuery{"INDEXED BY command_log_by_project", f.conditions(project, "(SELECT command FROM command_log AS call WHERE call.id = found.call_id)")}
 	if f.Task != "" {
-		where.add("task != '' AND task = ?", f.Task)
+		query.index = "INDEXED BY command_log_by_task"
+	} else if f.Agent != 0 {
+		query.index = "INDEXED BY command_log_by_agent"
 	}
-	if f.Verdict != "" {
-		where.add("verdict = ?", f.Verdict)
-	}
-	if !f.From.IsZero() {
-		where.add("called_at >= ?", f.From)
-	}
+	query.where.add("outcome = ?", f.Outcome)
+	// With every verdict named, SQLite reads only the latest rows of each.
+	query.where.addIf(f.Verdict == "", "verdict IN ('allow', 'ask', 'deny', '')")
+	return query
+}
+
+// within reads every row of one block.
+func (f CommandFilter) within(project ID, rows block) callQuery {
+	query := callQuery{"NOT INDEXED", f.conditions(project, "command")}
+	query.where.add("outcome = '' AND id BETWEEN ? AND ?", rows.first, rows.last)
+	query.where.addIf(f.Outcome != "",
+		"(SELECT 1 FROM command_log AS news WHERE news.outcome != '' AND news.call_id = found.call_id AND news.outcome = ?)", f.Outcome)
+	return query
+}
+
+// conditions are all of the filter but its outcome. The expression command gives a call's text.
+func (f CommandFilter) conditions(project ID, command string) (where conditions) {
+	where.add("project_id = ?", project)
+	where.addIf(f.Agent != 0, "agent_id = ?", f.Agent)
+	where.addIf(f.Task != "", "task != '' AND task = ?", f.Task)
+	where.addIf(f.Verdict != "", "verdict = ?", f.Verdict)
+	where.addIf(!f.From.IsZero(), "called_at >= ?", f.From)
 	// One upper bound only, so that it is the nearer one that SQLite seeks to.
 	if f.Before.ID != 0 && (f.Until.IsZero() || f.Before.At.Before(f.Until.Time)) {
 		where.add("(called_at, call_id) < (?, ?)", f.Before.At, f.Before.ID)
@@ -130,8 +92,7 @@ func (f CommandFilter) query(project ID) (string, []any) {
 	if f.Text != "" {
 		where.add(containing(command, f.Text))
 	}
-	return "SELECT called_at, call_id FROM command_log AS found INDEXED BY " + index + where.String() +
-		" ORDER BY called_at DESC, call_id DESC LIMIT ?", where.args
+	return where
 }
 
 var likeEscaper = strings.NewReplacer(`\`, `\\`, "%", `\%`, "_", `\_`)

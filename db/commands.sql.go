@@ -92,17 +92,6 @@ func (q *Queries) CommandLogFor(ctx context.Context, id ID) (CommandLogForRow, e
 	return i, err
 }
 
-const commandReceivedAt = `-- name: CommandReceivedAt :one
-SELECT received_at FROM command_log WHERE id = ?
-`
-
-func (q *Queries) CommandReceivedAt(ctx context.Context, id ID) (Time, error) {
-	row := q.db.QueryRowContext(ctx, commandReceivedAt, id)
-	var received_at Time
-	err := row.Scan(&received_at)
-	return received_at, err
-}
-
 const commandRowsAfter = `-- name: CommandRowsAfter :many
 SELECT id, project_id, agent_id, outcome, call_id, called_at, verdict, task, event, happened_at, received_at, agent, owner, approval_id, exit_code, lost, kind, tool, rule, change, chain_hash, reason, dir, command FROM command_log WHERE id > CAST(?1 AS INTEGER) ORDER BY id LIMIT 256
 `

@@ -115,7 +115,7 @@ func TestAStatementIsCompiledOnce(t *testing.T) {
 		if _, err := New(conn).ProjectAccess(t.Context(), 1, 1, 0); !IsMissing(err) {
 			t.Fatal(err)
 		}
-		_, err := New(conn).findCalls(t.Context(), 1, CommandFilter{Text: "ls"}, 10)
+		_, err := New(conn).findCalls(t.Context(), CommandFilter{Text: "ls"}.indexed(1), 10)
 		must(t, err)
 	}
 	// The authorizer is asked only while SQLite compiles.

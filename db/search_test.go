@@ -2,6 +2,7 @@ package db
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -12,44 +13,55 @@ import (
 
 func atMinute(n int) Time { return Time{time.UnixMilli(int64(n) * 60_000).UTC()} }
 
-// sparseLog fills a log whose ids are far apart, so that few rows make many stretches. Some calls arrive late.
+// sparseLog fills a log whose ids are far apart, so that few rows make many blocks.
+// Some calls arrive late, and the last blocks have no sieves.
 func sparseLog(t *testing.T, store *Store, random *rand.Rand) (rows []CommandLog) {
 	t.Helper()
+	const blocks, perBlock = 60, 4
 	must(t, store.Write(t.Context(), func(tx *Tx) error {
-		for n := 1; n <= 200; n++ {
-			id := ID(n * searchedAtOnce / 10)
+		for n := 1; n <= blocks*perBlock; n++ {
+			id := ID(n * SieveBlock / perBlock)
 			row := CommandLog{
-				ID: id, CallID: id, ProjectID: ID(1 + random.IntN(2)), AgentID: 1, Verdict: "allow", ChainHash: []byte{0},
-				CalledAt: atMinute(100 + n/3 - random.IntN(2)*random.IntN(40)), ReceivedAt: atMinute(100 + n/3),
-				Command: []string{"make", "make", "ls"}[random.IntN(3)],
+				ID: id, CallID: id, ProjectID: ID(1 + random.IntN(3)/2), AgentID: 1, Verdict: "allow", ChainHash: []byte{0},
+				CalledAt: atMinute(100 + n/8 - random.IntN(4)/3*random.IntN(40)), HappenedAt: tx.Now, ReceivedAt: tx.Now,
+				Command: []string{"make", "make", "make", "MAKE", "ls", "echo Über"}[random.IntN(6)],
 			}
-			row.HappenedAt = row.CalledAt
 			if err := tx.AppendCommand(t.Context(), &row); err != nil {
 				return err
 			}
 			rows = append(rows, row)
 		}
-		return tx.MoveCommandHead(t.Context(), int64(rows[len(rows)-1].ID), []byte{0})
+		const sieved = (blocks - 2) * SieveBlock
+		for after := int64(0); after < sieved; after += SieveBlock {
+			sieves, err := tx.SievesOfBlock(t.Context(), after)
+			for _, sieve := range sieves {
+				err = errors.Join(err, tx.AddSieve(t.Context(), sieve))
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return errors.Join(tx.SetSievedLength(t.Context(), sieved), tx.MoveCommandHead(t.Context(), blocks*SieveBlock, []byte{0}))
 	}))
 	return rows
 }
 
-func TestASearchInStretchesFindsWhatOneQueryDoes(t *testing.T) {
+func TestASievedSearchFindsWhatOneQueryDoes(t *testing.T) {
 	store, random := openTemporary(t), rand.New(rand.NewPCG(1, 2))
 	rows, total := sparseLog(t, store, random), 0
 	for range 300 {
-		filter := CommandFilter{Text: []string{"make", "ls", "zebra"}[random.IntN(3)]}
+		filter := CommandFilter{Text: []string{"make", "ls", "über", "zebra"}[random.IntN(4)]}
 		if random.IntN(2) == 0 {
-			filter.From = atMinute(60 + random.IntN(110))
+			filter.From = atMinute(70 + random.IntN(65))
 		}
 		if random.IntN(2) == 0 {
-			filter.Until = atMinute(60 + random.IntN(110))
+			filter.Until = atMinute(70 + random.IntN(65))
 		}
 		if last := rows[random.IntN(len(rows))]; random.IntN(2) == 0 {
 			filter.Before = CallKey{last.CalledAt, last.ID}
 		}
 		limit := 1 + random.IntN(80)
-		want, err := store.findCalls(t.Context(), 1, filter, limit)
+		want, err := store.findCalls(t.Context(), filter.indexed(1), limit)
 		must(t, err)
 		got, err := store.FindCalls(t.Context(), 1, filter, limit)
 		if total += len(got); err != nil || !slices.Equal(got, want) {
@@ -74,7 +86,7 @@ func TestBulkReadsLeaveTheOtherReadersFree(t *testing.T) {
 	}
 	brief, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 	defer cancel()
-	_, err := store.FindCalls(brief, 1, CommandFilter{Text: "zebra"}, 1)
+	_, err := store.FindCalls(brief, 1, CommandFilter{Text: "make", Agent: 2}, 1)
 	wantError(t, err, "deadline")
 }
 

@@ -29,6 +29,7 @@ sql:
           - { column: approvals.state, go_type: belay/internal/api.ApprovalState }
           - { column: approvals.kind, go_type: belay/internal/guard.Kind }
           - { column: approvals.rule, go_type: belay/internal/guard.Rule }
+          - { column: command_sieves.bits, go_type: belay/internal/sieve.Sieve }
           - { column: command_log.outcome, go_type: belay/internal/api.Outcome }
           - { column: command_log.verdict, go_type: belay/internal/guard.Verdict }
           - { column: command_log.kind, go_type: belay/internal/guard.Kind }

@@ -28,20 +28,15 @@ type TaskSearch struct {
 // from builds the search's FROM and WHERE from fixed text; every value is a parameter.
 func (s TaskSearch) from() (string, []any) {
 	var where conditions
-	and := func(applies bool, term string, values ...any) {
-		if applies {
-			where.add(term, values...)
-		}
-	}
 	where.add("project_id = ?", s.Project)
-	and(s.Status != "", "status = ?", s.Status)
-	and(s.OpenOnly, "status NOT IN ('done', 'cancelled')")
-	and(s.Type != "", "type = ?", s.Type)
-	and(s.Priority != nil, "priority = ?", s.Priority)
-	and(s.Role != 0, "role_id = ?", s.Role)
-	and(s.Assignee != 0, "assignee_id = ?", s.Assignee)
-	and(s.Before != 0, "number < ?", s.Before)
-	and(s.Among.condition != "", s.Among.condition, s.Among.args...)
+	where.addIf(s.Status != "", "status = ?", s.Status)
+	where.addIf(s.OpenOnly, "status NOT IN ('done', 'cancelled')")
+	where.addIf(s.Type != "", "type = ?", s.Type)
+	where.addIf(s.Priority != nil, "priority = ?", s.Priority)
+	where.addIf(s.Role != 0, "role_id = ?", s.Role)
+	where.addIf(s.Assignee != 0, "assignee_id = ?", s.Assignee)
+	where.addIf(s.Before != 0, "number < ?", s.Before)
+	where.addIf(s.Among.condition != "", s.Among.condition, s.Among.args...)
 	return " FROM tasks " + s.index() + where.String(), where.args
 }
 

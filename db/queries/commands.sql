@@ -4,9 +4,6 @@ SELECT length, chain_hash FROM command_head;
 -- name: MoveCommandHead :exec
 UPDATE command_head SET length = ?, chain_hash = ?;
 
--- name: CommandReceivedAt :one
-SELECT received_at FROM command_log WHERE id = ?;
-
 -- name: CommandRowsAfter :many
 SELECT * FROM command_log WHERE id > CAST(sqlc.arg(after) AS INTEGER) ORDER BY id LIMIT 256;
 

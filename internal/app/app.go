@@ -94,6 +94,7 @@ func Open(ctx context.Context, config Config) (*App, error) {
 		{Name: "queue digests", Run: server.Digest.QueueDue},
 		{Name: "retry postings", Run: box.Retry},
 		{Name: "sweep accounts", Run: server.Accounts.Sweep},
+		{Name: "sieve the log", Run: server.Commands.Sieve},
 	}
 	if err := app.resume(ctx); db.IsDiskFull(err) {
 		config.Log.Error("the disk is full: pages can be read, but nothing can be saved", "error", err)

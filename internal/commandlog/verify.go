@@ -31,6 +31,9 @@ func Verify(ctx context.Context, q *db.Queries, saved *Head) (Head, error) {
 		return head, fmt.Errorf("row %d, or one before it, was rewritten together with its hash", head.Length)
 	}
 	fault, err := q.CommandIndexFault(ctx)
+	if fault == "" && err == nil {
+		fault, err = sieveFault(ctx, q)
+	}
 	if fault != "" {
 		return head, fmt.Errorf("the rows are intact, but pages may not show them all: %s", fault)
 	}

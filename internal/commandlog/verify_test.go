@@ -88,6 +88,26 @@ func TestVerifyNamesTheFirstFault(t *testing.T) {
 	}
 }
 
+func TestSearchesGoThroughSievesThatAreVerifiedToo(t *testing.T) {
+	l := start(t)
+	l.record(call("old", "drop table orders"))
+	for batch := range db.SieveBlock/api.MaxEvents + 1 {
+		l.record(calls(fmt.Sprint("b", batch, "-"), api.MaxEvents)...)
+		l.MoveClock(time.Minute)
+	}
+	l.record(call("new", "DROP TABLE carts"))
+	must(t, l.Jobs.Tick(t.Context()))
+	l.wantCommands("q=Drop+Table", "DROP TABLE carts", "drop table orders")
+	_, err := l.verify(nil)
+	must(t, err)
+
+	must(t, l.tamper("UPDATE command_sieves SET bits = zeroblob(64)"))
+	l.wantCommands("q=Drop+Table", "DROP TABLE carts")
+	l.wantFault(nil, "rows 1 to 2048 was changed")
+	must(t, l.tamper("UPDATE command_head SET sieved = 9000"))
+	l.wantFault(nil, "yet to come")
+}
+
 func TestLaterRowsDoNotHideARemovedTail(t *testing.T) {
 	l := start(t)
 	l.record(calls("a", 3)...)
