@@ -3,6 +3,7 @@ package handlers_test
 import (
 	"testing"
 
+	"belay/internal/access"
 	"belay/internal/api"
 	"belay/internal/apptest"
 )
@@ -21,4 +22,14 @@ func TestTheAgentsPageWarnsOfASilentHook(t *testing.T) {
 
 	agent.Post("/claims", api.ClaimRequest{Hooked: true}).Is(204)
 	s.Owner.Get(page).Lacks(warning)
+}
+
+func TestAnAgentIsPausedAndRevokedFromItsOwnPage(t *testing.T) {
+	s := apptest.Start(t)
+	s.Client(s.AgentToken).Post("/claims", api.ClaimRequest{}).Is(204)
+	page := s.Project.Path("agents", "1")
+	s.Join("member@example.com", access.Member, "developer").Get(page).Shows("Its commands").Lacks("Pause", "Revoke token")
+	s.Owner.Get(page).Shows("Pause", "Revoke token")
+	s.Owner.Post(page+"/pause", "from", page).Shows("Paused", "Resume")
+	s.Owner.Post(page+"/revoke", "from", page).Shows("Revoked").Lacks("Resume", "Revoke token")
 }

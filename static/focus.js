@@ -77,6 +77,6 @@ sessionStorage.removeItem(PLACE);
 if (place?.path === location.pathname) {
   scrollTo({ top: place.top });
   const control = document.querySelector(place.selector);
-  control?.focus({ preventScroll: true });
+  (control?.closest("details")?.querySelector("summary") ?? control)?.focus({ preventScroll: true });
   control?.setSelectionRange?.(control.value.length, control.value.length);
 }

@@ -8,7 +8,6 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/a-h/templ"
 
@@ -161,15 +160,3 @@ func callTool(call commandlog.Call) string {
 }
 
 func lostWords(call commandlog.Call) string { return words.Count(call.Lost, "event") + " dropped" }
-
-// logTime is when, with the seconds that order today's commands.
-func logTime(ctx context.Context, t time.Time) string {
-	if brief := when(ctx, t); len(brief) > len("15:04") {
-		return brief
-	}
-	return t.In(pageOf(ctx).Zone).Format(time.TimeOnly)
-}
-
-func fullTime(ctx context.Context, t time.Time) string {
-	return t.In(pageOf(ctx).Zone).Format("2 Jan 2006 15:04:05 MST")
-}

@@ -13,15 +13,34 @@ import (
 
 // when writes a time in the reader's zone, as briefly as is still clear.
 func when(ctx context.Context, t time.Time) string {
+	return formatByAge(ctx, t, "15:04", "2 Jan 15:04", "2 Jan 2006")
+}
+
+// roughlyWhen is when for a narrow column.
+func roughlyWhen(ctx context.Context, t time.Time) string {
+	return formatByAge(ctx, t, "15:04", "2 Jan", "Jan 2006")
+}
+
+// logTime is when, with the seconds that order today's commands.
+func logTime(ctx context.Context, t time.Time) string {
+	return formatByAge(ctx, t, time.TimeOnly, "2 Jan 15:04", "2 Jan 2006")
+}
+
+func fullTime(ctx context.Context, t time.Time) string {
+	return t.In(pageOf(ctx).Zone).Format("2 Jan 2006 15:04:05 MST")
+}
+
+// formatByAge writes a time in the reader's zone, in one of three layouts.
+func formatByAge(ctx context.Context, t time.Time, today, thisYear, otherwise string) string {
 	page := pageOf(ctx)
 	t, now := t.In(page.Zone), page.Now.In(page.Zone)
 	switch {
 	case t.Year() != now.Year():
-		return t.Format("2 Jan 2006")
+		return t.Format(otherwise)
 	case t.YearDay() != now.YearDay():
-		return t.Format("2 Jan 15:04")
+		return t.Format(thisYear)
 	}
-	return t.Format("15:04")
+	return t.Format(today)
 }
 
 func count[N int | int64](n N, noun string) string { return words.Count(n, noun) }

@@ -14,6 +14,25 @@ import (
 	"belay/internal/api"
 )
 
+// holdFocus is needed because a headless window has the focus only now and then.
+func (b *browser) holdFocus() {
+	b.t.Helper()
+	_, err := chromedp.Call(b.tab, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
+	must(b.t, err)
+}
+
+// wantFocus waits until the focus is on what a CSS selector matches.
+func (b *browser) wantFocus(selector string) {
+	b.t.Helper()
+	eventually(b.t, func() error {
+		elsewhere, err := try(b, chromedp.Evaluate[string](fmt.Sprintf(`document.activeElement.matches(%q) ? "" : document.activeElement.cloneNode().outerHTML`, selector)))
+		if err == nil && elsewhere != "" {
+			err = fmt.Errorf("the focus is on %s, want %s", elsewhere, selector)
+		}
+		return err
+	})
+}
+
 // tabTo presses Tab until the control has the focus, and checks that this shows.
 func (b *browser) tabTo(kind, words string) {
 	b.t.Helper()
@@ -47,9 +66,7 @@ func TestTheMainPathByKeyboardAlone(t *testing.T) {
 	server, person := startServer(t), startBrowser(t)
 	account := server.setup()
 	agent, key := account.AgentToken, "SHOP-1"
-	// A headless window has the focus only now and then.
-	_, err := chromedp.Call(person.tab, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
-	must(t, err)
+	person.holdFocus()
 	person.open(account.SignInURL)
 
 	person.enter("New task")
@@ -82,5 +99,43 @@ func TestTheMainPathByKeyboardAlone(t *testing.T) {
 	person.seeNo("Send back")
 	if got := server.task(agent, key).Status; got != api.Done {
 		t.Errorf("the task is %s", got)
+	}
+}
+
+func TestTheFocusKeepsItsPlace(t *testing.T) {
+	t.Parallel()
+	server, person := startServer(t), startBrowser(t)
+	account := server.setup()
+	person.holdFocus()
+	person.open(account.SignInURL)
+
+	// After a decision it is on the next request, and not on that one's button.
+	server.hold(account.AgentToken, "make deploy")
+	next := fmt.Sprint("#approval-", server.hold(account.AgentToken, "make release").ID)
+	person.see("make release")
+	person.enter("Allow once")
+	person.wantFocus(next)
+	task := server.createTask(account.APIToken, "Round the totals")
+	server.hold(account.AgentToken, "make clean")
+	person.see("make clean")
+	person.wantFocus(next)
+
+	person.open(task.URL)
+	person.enter("Move to")
+	person.tabTo("button", "Backlog")
+	person.do(chromedp.KeyEvent(kb.Escape))
+	person.wantFocus("#status-menu:not([open]) summary")
+
+	// A tab and a filter each load a page.
+	person.tabTo("button", "Feed")
+	person.do(chromedp.KeyEvent(kb.Tab + kb.Enter))
+	person.see("The agent has asked nothing")
+	person.wantFocus(".tabs [aria-current]")
+	person.open(account.ProjectURL + "/tasks")
+	person.choose("Type", "B")
+	person.see("No task matches")
+	person.wantFocus("[name=type]")
+	if got, want := person.address(), account.ProjectURL+"/tasks?type=bug"; got != want {
+		t.Errorf("the address is %s, want %s", got, want)
 	}
 }

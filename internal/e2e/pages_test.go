@@ -87,3 +87,21 @@ func TestNoImageLoadsByItself(t *testing.T) {
 	person.seeRows(".prose a", []string{"a chart"}, []string{"raw"})
 	person.seeRows(".prose :is(img, video)")
 }
+
+func TestClosingThePhoneMenuPressesNothingUnderIt(t *testing.T) {
+	t.Parallel()
+	server, person := startServer(t), startBrowser(t)
+	account := server.setup()
+	server.hold(account.AgentToken, "make deploy")
+	person.do(chromedp.EmulateViewport(phoneScreen, 800))
+	person.open(account.SignInURL)
+	person.see("make deploy")
+	allow := evaluate[[2]float64](person, control("button", "Allow once")+".middle()")
+
+	person.click("Menu")
+	person.see("Documents")
+	person.do(chromedp.MouseClickXY(phoneScreen-50, allow[1]))
+	person.seeNo("Documents")
+	person.click("Decline")
+	person.see("Declined.")
+}
