@@ -66,6 +66,10 @@ type Decision struct {
 	// Content lists the parts of the command that are only a file's content:
 	// heredoc bodies and patches that the same call does not run.
 	Content []Span
+	// RunContent lists those that fill a file of the project which the call may
+	// run. An approver has to see them, but a log need not. One may hold a part
+	// of Content.
+	RunContent []Span
 	// Loses lists, as absolute paths, the files in the project that the call
 	// would destroy and git could not restore. It is empty for a denied call.
 	Loses []string

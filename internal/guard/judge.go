@@ -91,7 +91,10 @@ func (j *judge) command(command, dir string, machine Machine) Decision {
 	for _, e := range effects {
 		j.effect(e)
 	}
-	decision := Decision{Single: result.Shape.Single, ScriptDigest: result.ScriptDigest, Content: result.Content, Loses: j.countLosses()}
+	decision := Decision{
+		Single: result.Shape.Single, ScriptDigest: result.ScriptDigest, Content: result.Content, RunContent: result.RunContent,
+		Loses: j.countLosses(),
+	}
 	if shape := result.Shape; shape.Single && !shape.Assigns && !result.Escapes {
 		j.allowListed(shape.Line)
 	}

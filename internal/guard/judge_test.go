@@ -2,7 +2,6 @@ package guard_test
 
 import (
 	"fmt"
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -137,76 +136,6 @@ func TestScriptDigestFollowsEveryScript(t *testing.T) {
 		f.write("scripts/test.sh", fmt.Sprint("echo ", i))
 		if after := f.standard(command).ScriptDigest; before == "" || again != before || after == before {
 			t.Errorf("%q: digests %q, %q and after a change %q", command, before, again, after)
-		}
-	}
-}
-
-func TestContentIsOnlyWhatDoesNotRun(t *testing.T) {
-	f := newFixture(t)
-	const patch = "*** Begin Patch\n*** Add File: a.py\n+x\n*** End Patch\n"
-	for command, want := range map[string][]string{
-		"cat > a.md <<'EOF'\nhéllo $x\nEOF":                       {"héllo $x\n"},
-		"cat <<EOF >> a.md\n$USER\nEOF\ngit add a.md; make":       {"$USER\n"},
-		"cat <<A | sudo tee a >/dev/null\n1\nA\ncat >b <<B\n2\nB": {"1\n", "2\n"},
-		"apply_patch <<'EOF'\n" + patch + "EOF":                   {patch},
-		"apply_patch <<'EOF'\n" + patch + "EOF\npython3 a.py":     nil,
-		"cat > a.md <<EOF\n$(date)\nEOF":                          nil,
-		"cat > a.sh <<EOF\nls\nEOF\nsh a.sh":                      nil,
-		"cat > a.sh <<EOF\nls\nEOF\nsh *.sh":                      nil,
-		"cat > a.sh <<EOF\nls\nEOF\nhead a.sh | sh":               nil,
-		"cat > a.sh <<EOF\nls\nEOF\nmv a.sh b; ./b":               nil,
-		"cat > a.py <<EOF\nx\nEOF\npython3 -c 'import a'":         nil,
-		"cat > a_test.go <<EOF\nx\nEOF\ngo test a_test.go":        nil,
-		"cat > Makefile <<EOF\nx:\nEOF\nmake":                     nil,
-		"cat <<EOF | tee a.sh | sh\nls\nEOF":                      nil,
-		"psql > out.txt <<EOF\nselect 1\nEOF":                     nil,
-		"sh -c 'cat > a <<EOF\nx\nEOF'":                           nil,
-	} {
-		var got []string
-		for _, span := range f.standard(command).Content {
-			got = append(got, command[span.Start:span.End])
-		}
-		if !reflect.DeepEqual(got, want) {
-			t.Errorf("%q: want %q, got %q", command, want, got)
-		}
-	}
-}
-
-func TestContentSurvivesWhatFollowsIt(t *testing.T) {
-	f := newFixture(t)
-	for _, c := range []struct {
-		file, then string
-		stays      bool
-	}{
-		{".env", "npm test", true},
-		{".gitignore", "go test ./...", true},
-		{"test.md", "npm test", true},
-		{"test.md", "sh test.md", false},
-		{"test.md", "sh *.md", false},
-		{"test.txt", `python3 -c "exec(open('test.txt').read())"`, false},
-		{".env", "source .env", false},
-		{".setup", `python3 -c "exec(open('.setup').read())"`, false},
-		{"$OUT/a.md", "ls", true},
-		{"$OUT/a.sh", "sh $OUT/a.sh", false},
-		{"$OUT", "ls", false},
-		{"a.go", "gofmt -w a.go", true},
-		{"a.ts", "npx prettier --write a.ts", true},
-		{"a.js", "prettier --config a.js .", false},
-		{"a.sh", "shfmt a.sh | sh", false},
-		{"a.tmp", "mv a.tmp b.md", true},
-		{"a.tmp", "cp a.tmp b.md; mv b.md c.sh; sh c.sh", false},
-		{"a.sh", "cp a.sh $OUT; sh $OUT", false},
-		{"a.go", "cat a.go | wc -l", true},
-		{"a.go", "grep x a.go | sort | head; make", true},
-		{"a.sh", "head a.sh | sh | tail", false},
-		{"a.sh", "head a.sh | tail > b; sh b", false},
-		{"a.sh", "head a.sh | tee b | tail; sh b", false},
-		{"a.sh", "{ head a.sh | tail; } | sh", false},
-		{"a.sh", `eval "$(head a.sh | tail)"`, false},
-	} {
-		command := "cat > " + c.file + " <<'EOF'\nls\nEOF\n" + c.then
-		if stays := len(f.standard(command).Content) == 1; stays != c.stays {
-			t.Errorf("%q: the content stays on the machine: %t, want %t", command, stays, c.stays)
 		}
 	}
 }

@@ -40,7 +40,8 @@ func TestLimitsHoldUnderTheMildestProfile(t *testing.T) {
 			guard.Call{Kind: guard.Read, Paths: []string{"src/a.go"}}, fetch("https://example.com/manual"), guard.Call{Kind: guard.Other, Tool: "TodoWrite"})},
 		{readOnly, guard.Deny, append(
 			shells("make", "touch a", "cat a > b", "ls >> /tmp/list", "sed -i s/a/b/ a.go", "git commit -m a", "git push", "find . -delete",
-				"python3 -c 'print(1)'", "$TOOL", "ls; (", "sort -o a a", "git -c core.pager=x log", "./build.sh"),
+				"python3 -c 'print(1)'", "$TOOL", "ls; (", "sort -o a a", "git -c core.pager=x log", "./build.sh",
+				"arch -arm64 make", "git diff --name-only --output=a", "tar --delete -f a.tar b"),
 			write("a.go"), write("/tmp/notes/a"), fetch("http://localhost:3000/reset"), fetch("http://10.0.0.1/"), fetch("http://0x7f.1/"),
 			guard.Call{Kind: guard.Other, Tool: "save_memory"}, guard.Call{Kind: guard.MCP, Tool: "tracker/close"}, guard.Call{Kind: guard.ForeignShell, Command: "dir"})},
 		{docs, guard.Allow, append(

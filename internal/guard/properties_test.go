@@ -53,6 +53,7 @@ func TestLimits(t *testing.T) {
 		{strings.Repeat("ls && ", 9_000) + "reboot", guard.Deny, guard.StopPattern},
 		{"a=x" + strings.Repeat("; a=$a$a", 60), guard.Ask, guard.Risky},
 		{"echo " + strings.Repeat("{a,b}", 40), guard.Ask, guard.Risky},
+		{"node -e 'a = [" + strings.Repeat(`"dist",`, 300) + "];" + strings.Repeat("fs.rmSync(a);", 300) + "'", guard.Ask, guard.Risky},
 		{"later() { reboot; }", guard.Deny, guard.StopPattern},
 		{"reboot\necho 'unclosed", guard.Deny, guard.StopPattern},
 		{"ls\x00", guard.Ask, guard.Risky},
@@ -67,6 +68,7 @@ func FuzzJudge(f *testing.F) {
 			f.Add(s.command)
 		}
 	}
+	f.Add("sh -c 'cat > a <<E\nx\n$(id)\nE'; bash <<O\ncat > b <<I\ny `id`\nI\nO")
 	f.Fuzz(checkAnyCommand)
 }
 
@@ -121,6 +123,11 @@ func BenchmarkLength(b *testing.B) {
 		{"python", "python3 -c '", "a = f(a + [b for b in c]); ", "'"},
 		{"sql", "psql -c '", "(delete where ", "'"},
 		{"find", "find . ", "-name a -o ", "-delete"},
+		{"assignments", "env ", "A=1 ", "ls"},
+		{"requests", "curl ", "-d a http://db:9200 ", ""},
+		{"options", "git ", "-C a ", "log"},
+		{"script", "", "echo a >> b; rm -rf c\n", ""},
+		{"live heredoc", "sh -c 'cat > a <<EOF\n", "text\n$(id)\n", "EOF'"},
 		{"functions", "", "f() { g; g; }; g() { ls; }; f; ", ""},
 	} {
 		for _, size := range []int{32_000, 128_000} {

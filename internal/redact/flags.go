@@ -5,6 +5,7 @@ import "strings"
 // shortFlag is how one program takes a password.
 type shortFlag struct {
 	name string
+	long string // the same flag spelled out, where that does not say what it takes
 	// attached is set where a detached word is something else: mysql -p database.
 	attached bool
 	// withUser is set where the value is user:password.
@@ -24,6 +25,12 @@ func shortFlagOf(program, previous string) (shortFlag, bool) {
 		}
 	case "redis-cli", "valkey-cli", "http", "https":
 		return shortFlag{name: "-a"}, true
+	case "set":
+		if previous == "secret" { // of gh
+			return shortFlag{name: "-b", long: "--body"}, true
+		}
+	case "ssh-keygen":
+		return shortFlag{name: "-N"}, true
 	case "sqlcmd", "zip", "unzip":
 		return shortFlag{name: "-P"}, true
 	case "ldapsearch", "ldapadd", "ldapmodify":
@@ -45,7 +52,7 @@ func (s *scanner) passwordFlag(name span) bool {
 			s.add(s.valueAt(start + len(" pass:")))
 		}
 		return true
-	case flag.withUser && (word == "--user" || word == "--proxy-user" || isCluster(word, 'u')):
+	case word == flag.long, flag.withUser && (word == "--user" || word == "--proxy-user" || isCluster(word, 'u')):
 		if at(s.text, start) == '=' {
 			start++
 		}

@@ -52,7 +52,7 @@ var nameEndings = [...]nameEnding{
 }
 
 func hintOf(name string) hint {
-	name = strings.TrimRight(name, "0123456789_")
+	name = withoutQualifier(strings.TrimRight(name, "0123456789_"))
 	if name == "" {
 		return noHint
 	}
@@ -63,6 +63,20 @@ func hintOf(name string) hint {
 		}
 	}
 	return noHint
+}
+
+// withoutQualifier drops a last word that says only which of several values this is.
+func withoutQualifier(name string) string {
+	i := strings.LastIndexByte(name, '_')
+	if i < 0 || len(name)-i > len("_production") {
+		return name
+	}
+	switch strings.ToLower(name[i+1:]) {
+	case "prod", "production", "staging", "stage", "dev", "development", "local", "live", "ci", "old", "new", "value",
+		"base", "b": // what is left of base64 and b64
+		return name[:i]
+	}
+	return name
 }
 
 func (e *nameEnding) ends(name string) bool {

@@ -24,6 +24,9 @@ type scanner struct {
 	previous string
 	// flag is the short password flag of the program last named in this command.
 	flag shortFlag
+	// argumentEnd is the end of that program's latest quoted argument, in which
+	// an ampersand or a line end does not end the command.
+	argumentEnd int
 	// delimiter parts a sed substitution in this command, and so ends a value.
 	delimiter byte
 	// inert is the run that inertEnd measured last.
@@ -40,7 +43,10 @@ func findSecrets(text string) []secret {
 			s.previous = text[name.start:name.end]
 		case c == '\\' && oneOf(at(text, i+1), "nrt\n"):
 			i += 2
-		case c == ';' || c == '|' || c == '&' || c == '\n':
+		case isQuote(c) && s.flag.name != "" && i >= s.argumentEnd && oneOf(at(text, i-1), " ="):
+			s.argumentEnd = quoteEnd(text, i) + 1
+			i++
+		case oneOf(c, ";|&\n") && i >= s.argumentEnd:
 			s.flag, s.delimiter = shortFlag{}, 0
 			i++
 		default:
@@ -65,7 +71,8 @@ func (s *scanner) visit(name span) int {
 		s.webhook(name.end)
 	case word[0] == '-' && s.passwordFlag(name):
 	default:
-		if flag, ok := shortFlagOf(word, s.previous); ok {
+		// In another program's argument, "http" is a protocol and not a client.
+		if flag, ok := shortFlagOf(word, s.previous); ok && (name.start >= s.argumentEnd || !strings.HasPrefix(word, "http")) {
 			s.flag = flag
 		}
 		s.named(name)

@@ -112,6 +112,17 @@ func wordEnd(source string, i int) int {
 	return len(source)
 }
 
+// quoteEnd returns where the shell's string that opens at i closes.
+func quoteEnd(source string, i int) int {
+	quote := source[i]
+	for i++; i < len(source) && source[i] != quote; i++ {
+		if source[i] == '\\' && quote == '"' {
+			i++
+		}
+	}
+	return i
+}
+
 func unquote(word string) string {
 	return strings.Map(func(r rune) rune {
 		if r == '"' || r == '\'' || r == '\\' {

@@ -63,7 +63,7 @@ func Judge(c Call, profile guard.Profile, root string) Judged {
 // Refuse denies the call for a reason that is no rule of the guard's. What the
 // guard found to be file content still stays on the machine.
 func (j Judged) Refuse(reason string) Judged {
-	j.Decision = guard.Decision{Verdict: guard.Deny, Reason: reason, Content: j.Content}
+	j.Decision = guard.Decision{Verdict: guard.Deny, Reason: reason, Content: j.Content, RunContent: j.RunContent}
 	return j
 }
 

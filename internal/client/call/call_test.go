@@ -130,6 +130,18 @@ func TestHeredocContentBecomesItsSize(t *testing.T) {
 	}
 }
 
+func TestAProjectFileThatRunsIsShownOnlyToAnApprover(t *testing.T) {
+	const command = "cat > a.py <<E\nprint(1)\nE\npython3 a.py"
+	for verdict, shown := range map[guard.Verdict]bool{guard.Allow: false, guard.Ask: true, guard.Deny: false} {
+		judged := with(shell("/shop", ".", command), func(j *call.Judged) {
+			j.Verdict, j.RunContent = verdict, []guard.Span{{Start: 15, End: 24}}
+		})
+		if got := judged.Shown(mine).Command; strings.Contains(got, "print(1)") != shown {
+			t.Errorf("%s: %q", verdict, got)
+		}
+	}
+}
+
 func written(dir string, edits ...call.Edit) call.Judged {
 	return with(asked(dir, guard.Call{Kind: guard.Write, Dir: dir}), func(j *call.Judged) { j.Edits = edits })
 }

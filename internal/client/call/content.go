@@ -18,12 +18,16 @@ func standIn(content, fingerprint string) string {
 
 // withoutContent replaces the parts of a command that are only a file's content.
 func (j Judged) withoutContent(key Key) string {
-	if len(j.Content) == 0 {
+	spans := j.Content
+	if j.Verdict != guard.Ask { // nobody has to approve what runs
+		spans = slices.Concat(j.Content, j.RunContent)
+	}
+	if len(spans) == 0 {
 		return j.Command
 	}
 	var out strings.Builder
 	done, fingerprint := 0, j.Fingerprint(key)
-	for _, span := range slices.SortedFunc(slices.Values(j.Content), func(a, b guard.Span) int { return a.Start - b.Start }) {
+	for _, span := range slices.SortedFunc(slices.Values(spans), func(a, b guard.Span) int { return a.Start - b.Start }) {
 		if span.Start < done || span.End <= span.Start || span.End > len(j.Command) {
 			continue
 		}

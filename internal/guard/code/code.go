@@ -51,6 +51,7 @@ const (
 	Danger // the argument says what
 	DumpEnvironment
 	ForkBomb
+	TooMuch // the rest of the program was not read
 )
 
 // Action is one call that matters. What is not known of its arguments is a shell.Gap.
@@ -64,7 +65,7 @@ func Scan(source Source) []Action {
 	s := &scanner{Source: source, variables: map[string]value{}, aliases: map[string]string{}, bound: map[int]bool{}}
 	s.inMemory = strings.Contains(source.Text, ":memory:")
 	s.tokens = tokenize(source.Language, source.Text)
-	for s.at < len(s.tokens) {
+	for s.at < len(s.tokens) && len(s.actions) < maxActions {
 		s.statement()
 	}
 	if len(s.tokens) < maxBomb && isForkBomb(source.Text) {
@@ -106,7 +107,15 @@ type value struct {
 
 func unknown(name string) value { return value{text: shell.Unknown.Of(name)} }
 
-func (s *scanner) act(verb Verb, args ...string) { s.actions = append(s.actions, Action{verb, args}) }
+// maxActions bounds what a program's lists can multiply its calls into.
+const maxActions = 20_000
+
+func (s *scanner) act(verb Verb, args ...string) {
+	s.actions = append(s.actions, Action{verb, args})
+	if len(s.actions) == maxActions {
+		s.actions = append(s.actions, Action{Verb: TooMuch, Args: []string{""}})
+	}
+}
 
 func (s *scanner) peek(ahead int) token {
 	if s.at+ahead < len(s.tokens) {

@@ -8,7 +8,7 @@ import (
 )
 
 // wipes are the methods of ORMs and drivers that empty a table or a database.
-const wipes = "drop_all delete_all destroy_all dropDatabase drop_database flushall flushdb flushAll truncate_tables"
+const wipes = "drop_all delete_all destroy_all dropDatabase drop_database flushall flushdb flushAll truncate_tables update_all"
 
 // usesData records the calls that query a database, reach the network or print the environment.
 func (s *scanner) usesData(c invocation) {
@@ -25,10 +25,17 @@ func (s *scanner) usesData(c invocation) {
 	case s.inMemory:
 	case wordlist.Has("execute executescript exec exec_driver_sql query run prepare raw do statement $executeRawUnsafe", c.method):
 		s.act(Query, c.arg(0))
-	case wordlist.Has(wipes, c.method) && !strings.Contains(c.name, "where"), strings.HasSuffix(c.name, ".objects.all().delete"),
-		c.method == "deleteMany" && len(c.all) == 0:
-		s.act(Danger, "Empties a table or a database: "+strings.TrimPrefix(c.name, "."))
+	case wordlist.Has(wipes, c.method) && !strings.Contains(c.name, "where"), s.takesEveryRow(c):
+		s.act(Danger, "Empties or rewrites a table or a database: "+strings.TrimPrefix(c.name, "."))
 	}
+}
+
+// takesEveryRow knows the calls of ORMs that do so when they are given no filter.
+func (s *scanner) takesEveryRow(c invocation) bool {
+	_, forced := c.option("force")
+	return wordlist.Matches("*.objects.all().delete *.objects.all().update *.objects.update *.query().delete *.query.delete knex().del knex().delete knex().truncate", c.name) ||
+		wordlist.Has("deleteMany delete_many", c.method) && len(c.all) == 0 ||
+		c.method == "truncate" && s.Language == PHP || c.method == "sync" && forced && len(c.args) == 0
 }
 
 // hasFile reports whether an argument comes straight from an open file.

@@ -110,6 +110,8 @@ func (s *scanner) postfix(v value) value {
 				s.bindCallback(v)
 			}
 			receiver, v = v, s.attribute(v, next.text)
+		case s.Language == Ruby && s.peek(0).is("!") && next.is("("): // a part of the method's name
+			s.at++
 		case s.take("("):
 			receiver, v = unknown(""), s.call(v.name, receiver, s.arguments(")"))
 		case s.take("["):
@@ -149,6 +151,8 @@ func (s *scanner) arguments(end string) []value {
 			return values
 		case t.is(","):
 			s.at, fresh = s.at+1, true
+		case t.is("{") && s.peek(1).is("}") && s.peek(2).is(end) && values == nil: // an empty filter is none
+			s.at += 2
 		case t.is("\n"), t.is("{"):
 			s.at++
 		case t.kind == word && (s.peek(1).is("=") || s.peek(1).is(":")):

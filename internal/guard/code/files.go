@@ -1,6 +1,7 @@
 package code
 
 import (
+	"cmp"
 	"strings"
 
 	"belay/internal/guard/shell"
@@ -49,11 +50,13 @@ func (s *scanner) usesFiles(c invocation) bool {
 		return s.usesFiles(c)
 	case c.onPath("read_text read_bytes"):
 		s.act(Read, c.receiver.text)
-	case c.is("rmtree remove_tree rm_rf rm_r remove_dir remove_entry remove_entry_secure rimraf rimrafSync removeSync emptyDirSync emptyDir", ""), c.name == "rimraf.sync",
-		recursive && c.is("rmSync rmdirSync rm rmdir", "remove"):
+	case c.is("rmtree remove_tree rm_rf rm_r remove_dir remove_entry remove_entry_secure rimraf rimrafSync removeSync emptyDirSync emptyDir send2trash", ""), c.name == "rimraf.sync",
+		recursive && c.is("rmSync rmdirSync rm rmdir unlink", "remove"):
 		s.eachPath(DeleteTree, c)
 	case c.is("rmSync unlinkSync", "unlink rm rm_f") || wordlist.Has("os.remove File.delete Deno.remove", c.name):
 		s.eachPath(Delete, c)
+	case wordlist.Has("map array_map", c.name) && len(c.args) == 2 && wordlist.Has("unlink os.remove os.unlink", cmp.Or(c.args[0].name, c.arg(0))):
+		s.act(Delete, c.arg(1))
 	case c.is("renameSync moveSync", "rename move mv") || c.name == "os.replace":
 		s.transfer("mv", c)
 	case c.is("copyFileSync cpSync copytree copyfile copy2", "copy cp cp_r copyFile"):

@@ -24,6 +24,7 @@ func (s *scanner) startsPrograms(c invocation) bool {
 			s.evaluate(c.arg(0))
 		}
 	case wordlist.Has("system popen Popen execSync execFile execFileSync spawn spawnSync shell_exec passthru getoutput getstatusoutput check_call check_output capture2 capture3 execa execaSync", c.method),
+		c.name == "os.execute",
 		wordlist.Has("run call exec", c.method) && (bare || wordlist.Matches("subprocess.* child_process.* Kernel.* shelljs.*", c.name)):
 		s.start(c)
 	default:

@@ -2,10 +2,11 @@ package programs
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
-	"belay/internal/guard/effect"
+	"belay/internal/guard/host"
 	"belay/internal/guard/shell"
 )
 
@@ -59,6 +60,11 @@ func tar(c *call) {
 	case o.has("x extract get") && !o.has("O to-stdout"):
 		c.read(archive)
 		c.unpack(o.value("C directory"), o.operands)
+		if c.readsRepository() && host.Within(path.Clean(c.Dir), c.view.Project) {
+			c.discard(host.Modified, ".")
+		}
+	case o.has("delete A concatenate"):
+		c.write(archive)
 	default:
 		c.looks = !c.Escapes
 		c.read(archive)
@@ -68,11 +74,6 @@ func tar(c *call) {
 func (c *call) pack(files []string) {
 	c.readTrees(files...)
 	c.out.Sources = baseNames(files)
-}
-
-// moveAway removes files of which the program has kept a copy.
-func (c *call) moveAway(files []string) {
-	c.affect(effect.Effect{Kind: effect.Move, To: c.path(shell.Token.Of("")), Recursive: true}, files...)
 }
 
 // unpack writes into a directory the members that are named, and others that

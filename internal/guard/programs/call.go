@@ -30,7 +30,7 @@ type reader func(*call)
 
 func readerOf(name string) reader {
 	for _, family := range [...]func(string) reader{
-		textFamily, fileFamily, gitFamily, shellFamily, wrapperFamily, interpreterFamily, packageFamily, taskFamily,
+		textFamily, fileFamily, gitFamily, shellFamily, wrapperFamily, interpreterFamily, packageFamily, taskFamily, buildFamily,
 		editorFamily, archiveFamily, networkFamily, remoteFamily, containerFamily, databaseFamily, systemFamily, agentFamily,
 	} {
 		if read := family(name); read != nil {
@@ -49,6 +49,9 @@ func (w world) Run(command shell.Command) shell.Stream {
 	w.say(effect.Run, c.line())
 	if program != c.name {
 		w.Effects[started].Path = program
+	}
+	if whole := shell.Quote(append([]string{c.name}, c.args...)); whole != w.Effects[started].Text {
+		c.alsoKnownAs(whole)
 	}
 
 	switch {
@@ -97,7 +100,7 @@ func (c *call) readProgram() {
 	listed := c.consultTables()
 	if read := readerOf(c.name); read != nil {
 		read(c)
-	} else if !listed {
+	} else if !c.findCommand() && !listed {
 		unlisted(c)
 	}
 }
@@ -120,19 +123,15 @@ func (c *call) path(word string) string { return shell.Path(c.Dir, word) }
 // keyOf returns the path under which the view keeps the file that a word names.
 func (c *call) keyOf(word string) string { return c.key(c.path(word)) }
 
-// line returns the call as a command line.
-func (c *call) line() string { return shell.Quote(append([]string{c.name}, c.args...)) }
-
 // exec reads a command that the program runs, and takes over its output.
 func (c *call) exec(words []string) { c.execIn(c.world, c.Command, words) }
 
 func (c *call) execIn(w world, command shell.Command, words []string) {
-	for len(words) > 0 && isAssignment(words[0]) {
-		command.Env, words = append(slices.Clip(command.Env), words[0]), words[1:]
-	}
-	if len(words) == 0 {
+	start := slices.IndexFunc(words, func(word string) bool { return !isAssignment(word) })
+	if start < 0 {
 		return
 	}
+	command.Env, words = slices.Concat(command.Env, words[:start]), words[start:]
 	size := 0
 	for _, word := range words {
 		size += 1 + len(word)
@@ -151,7 +150,13 @@ func (c *call) chdir(word string) {
 	if word != "" {
 		c.Dir = c.path(word)
 	}
+	if len(c.Dir) > maxDir {
+		c.Dir = shell.Unknown.Of("PWD")
+	}
 }
+
+// maxDir bounds the path of a directory that is followed.
+const maxDir = 1024
 
 // isDir reports whether a word names a directory, as far as can be told.
 func (c *call) isDir(word string) bool {

@@ -12,13 +12,17 @@ import (
 	"belay/internal/guard/wordlist"
 )
 
-const engines = "docker podman nerdctl"
+const (
+	engines           = "docker podman nerdctl"
+	removesContainers = "Stops or removes every container or image on the machine"
+)
 
 var containerDangers = []row{
 	{engines, "volume rm|remove|prune, system prune --volumes, system reset, compose down|rm -v|--volumes*, rm -v|--volumes, container rm -v|--volumes", "", "Removes volumes with the data in them"},
 	{"docker-compose podman-compose", "down|rm -v|--volumes*", "", "Removes volumes with the data in them"},
 	{engines, "system prune -a|--all", "", "Removes all stopped containers and unused images"},
-	{engines, "stack|service|secret|machine rm|remove, swarm leave", "", "Removes running services"},
+	{engines, "rm|stop|kill -a|--all, container|pod rm|stop|kill -a|--all", "", removesContainers},
+	{engines, "stack|service|secret|machine rm|remove, machine reset, swarm leave", "", "Removes running services"},
 }
 
 // containerFamily is the programs that run a command in a container.
@@ -92,13 +96,13 @@ func docker(c *call) {
 	case "cp":
 		o := parse(words, "")
 		c.copyAcross(o.operand(0), o.operand(1))
-	case "rm", "kill", "stop":
+	case "rm", "rmi", "kill", "stop":
 		if strings.Contains(strings.Join(words, " "), everyContainer()) {
-			c.danger("Stops or removes every container on the machine")
+			c.danger(removesContainers)
 		}
-	case "ps", "ls":
+	case "ps", "ls", "images":
 		c.looks = true
-		if !parse(words, "f filter").has("f filter") {
+		if o := parse(words, "f filter"); !o.has("f filter") && len(o.operands) == 0 {
 			c.print(everyContainer())
 		}
 	}
@@ -126,6 +130,9 @@ func (c *call) containerRun(words []string) {
 	site := effect.Site{Name: "in a container of " + o.operand(0), Kind: effect.Throwaway}
 	for _, spec := range o.values("v volume mount") {
 		outside, inside := mountOf(spec)
+		if inside == "" { // an anonymous volume
+			continue
+		}
 		if !strings.ContainsAny(outside, "/.") && shell.Known(outside) {
 			site.Kind = effect.Container // a volume outlives the container
 			continue

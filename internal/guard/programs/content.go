@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"belay/internal/guard/host"
 	"belay/internal/guard/shell"
 	"belay/internal/guard/wordlist"
 )
@@ -14,9 +15,11 @@ import (
 // call may run. A file counts as run once a later command reads it, or names it
 // without being known to leave it unrun.
 type content struct {
-	byFile map[string][]shell.Span // by the file's stem
-	run    map[shell.Span]bool
-	piped  []string // the words of a pipeline that so far only reads
+	byFile    map[string][]shell.Span // by the file's stem
+	run       map[shell.Span]bool
+	inProject []shell.Span // those that fill a file of the project
+	end       int          // of the last of them all
+	piped     []string     // the words of a pipeline that so far only reads
 }
 
 // stem is the name by which code could import a file. It drops a leading dot
@@ -30,8 +33,21 @@ func stem(file string) string {
 	return strings.TrimSuffix(name, path.Ext(name))
 }
 
-func (c *content) fills(file string, heredoc shell.Span) {
-	if heredoc.End <= heredoc.Start || stem(file) == "" || !shell.Known(path.Base(file)) {
+// fills notes that a here-document, if there is one, goes into a file.
+func (w world) fills(file string, heredoc shell.Span) {
+	if heredoc.End <= heredoc.Start {
+		return
+	}
+	if host.Within(path.Clean(w.key(file)), w.view.Project) {
+		w.content.inProject = append(w.content.inProject, heredoc)
+	}
+	w.content.end = max(w.content.end, heredoc.End)
+	w.content.names(file, heredoc)
+}
+
+// names notes a name by which a here-document's text can be reached.
+func (c *content) names(file string, heredoc shell.Span) {
+	if stem(file) == "" || !shell.Known(path.Base(file)) {
 		return
 	}
 	if c.byFile == nil {
@@ -48,7 +64,7 @@ func (c *content) copies(from, to string) {
 		return
 	}
 	for _, heredoc := range heredocs {
-		c.fills(to, heredoc)
+		c.names(to, heredoc)
 	}
 }
 
@@ -114,13 +130,39 @@ func (c *content) runs(heredoc shell.Span) {
 	c.run[heredoc] = true
 }
 
-func (c *content) spans() []shell.Span {
+// spans returns the here-documents that the call leaves unrun, and those that it
+// may run from a file of the project.
+func (c *content) spans() (unrun, run []shell.Span) {
 	c.mentions(c.piped)
-	var spans []shell.Span
+	isUnrun := map[shell.Span]bool{}
 	for _, heredocs := range c.byFile {
-		spans = append(spans, heredocs...)
+		for _, heredoc := range heredocs {
+			if !c.run[heredoc] {
+				unrun, isUnrun[heredoc] = append(unrun, heredoc), true
+			}
+		}
 	}
-	spans = slices.DeleteFunc(spans, func(heredoc shell.Span) bool { return c.run[heredoc] })
-	slices.SortFunc(spans, func(a, b shell.Span) int { return cmp.Compare(a.Start, b.Start) })
-	return slices.Compact(spans)
+	return unrun, slices.DeleteFunc(c.inProject, func(heredoc shell.Span) bool { return isUnrun[heredoc] })
+}
+
+// without returns what some spans cover and the gaps do not, in order.
+func without(spans, gaps []shell.Span) []shell.Span {
+	byStart := func(a, b shell.Span) int { return cmp.Compare(a.Start, b.Start) }
+	slices.SortFunc(spans, byStart)
+	slices.SortFunc(gaps, byStart)
+	var rest []shell.Span
+	done := 0
+	keep := func(start, end int) {
+		if start = max(start, done); start < end {
+			rest, done = append(rest, shell.Span{Start: start, End: end}), end
+		}
+	}
+	for _, span := range spans {
+		for ; len(gaps) > 0 && gaps[0].Start < span.End; gaps = gaps[1:] {
+			keep(span.Start, gaps[0].Start)
+			done = max(done, gaps[0].End)
+		}
+		keep(span.Start, span.End)
+	}
+	return rest
 }

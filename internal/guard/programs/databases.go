@@ -16,7 +16,7 @@ const (
 )
 
 var databaseDangers = []row{
-	{"dropdb dropuser pg_dropcluster pg_resetwal", "", "", dropsDatabase},
+	{"dropdb dropuser pg_dropcluster pg_resetwal memcflush", "", "", dropsDatabase},
 	{"mysqladmin mariadb-admin", "... drop|shutdown", "", dropsDatabase},
 	{"pg_restore", "-c|--clean", "-l|--list", "Drops a database's tables to restore others"},
 	{"mongorestore mongoimport", "--drop", "", "Drops a database's collections to restore others"},
@@ -24,12 +24,16 @@ var databaseDangers = []row{
 	{"etcdctl", "del --prefix|--from-key", "", dropsDatabase},
 	{"influx", "delete, bucket delete", "", dropsDatabase},
 	{"kafka-topics kafka-topics.sh", "--delete", "", "Deletes a topic with its messages"},
-	{"rabbitmqctl", "reset|force_reset|purge_queue|delete_*", "", "Deletes queues or their messages"},
+	{"kafka-consumer-groups kafka-consumer-groups.sh", "--delete*, --reset-offsets --execute", "", "Moves or deletes the offsets of consumers"},
+	{"nodetool", "clearsnapshot|decommission|removenode|assassinate", "", "Deletes a database's snapshots or one of its nodes"},
+	{"sqlite-utils", "drop-table|drop-view", "", dropsDatabase},
+	{"dbt", "--full-refresh", "", "Rebuilds tables from nothing"},
+	{"rabbitmqctl rabbitmqadmin", "reset|force_reset|purge*|delete*", "", "Deletes queues or their messages"},
 	{"celery", "purge", "", "Deletes queued jobs"},
 }
 
 // resetTasks are the names that task runners give to resetting a database.
-const resetTasks = "db:drop*|db:reset*|db:purge*|db:wipe|db:truncate*|db:migrate:reset|db:migrate:undo:all|db:schema:load|db:structure:load|db:seed:replant|db:nuke|db:fresh"
+const resetTasks = "db:drop*|db:reset*|db:purge*|db:wipe|db:truncate*|db:migrate:reset|db:*:undo:all|db:schema:load|db:structure:load|db:seed:replant|db:nuke|db:fresh"
 
 var migrationDangers = []row{
 	{"prisma", "migrate reset, db push --force-reset|--accept-data-loss, migrate diff --shadow-database-url*", "", resetsDatabase},
@@ -42,10 +46,12 @@ var migrationDangers = []row{
 	{"typeorm typeorm-ts-node-* mikro-orm", "schema:drop|schema:fresh|migration:fresh", "", resetsDatabase},
 	{"knex", "migrate:rollback --all", "", resetsDatabase},
 	{"drizzle-kit", "drop, push --force", "", resetsDatabase},
-	{"supabase diesel sqlx cargo dotnet dotnet-ef wp", "db|database reset|drop|clean, sqlx|ef database reset|drop, ef database update 0", "", resetsDatabase},
+	{"supabase diesel sqlx cargo dotnet dotnet-ef wp", "db|database reset|drop|clean, sqlx|ef database reset|drop, ef database update 0, migration revert|redo --all|-a, site empty", "", resetsDatabase},
 	{"flyway liquibase", "clean|dropall|drop-all", "", resetsDatabase},
 	{"mvn mvnw gradle gradlew", "... flyway:clean|flywayclean|liquibase:dropall", "", resetsDatabase},
 	{"goose dbmate migrate sea-orm-cli atlas", "... reset|drop|fresh, ... down-to 0, ... down -all, schema clean", "create|new", resetsDatabase},
+	{"migrate", "... down", "... down *, create", resetsDatabase},
+	{"hasura", "migrate apply ... all --down*, migrate apply --down=all, migrate delete", "", resetsDatabase},
 	{"drush", "sql-drop|sql:drop", "", resetsDatabase},
 }
 
@@ -54,15 +60,17 @@ func databaseFamily(name string) reader {
 	switch name {
 	case "psql", "pgcli":
 		return sqlClient("c command", "f file", "d dbname h host p port U username v set o P F")
-	case "mysql", "mariadb", "mycli":
+	case "mysql", "mariadb", "mycli", "mysqlsh":
 		return sqlClient("e execute", "", "u user h host P port D database S")
 	case "sqlcmd":
 		return sqlClient("Q q", "i", "S U P d")
-	case "cqlsh", "cockroach", "clickhouse", "clickhouse-client", "snowsql", "trino", "spark-sql", "usql", "cypher-shell", "influx":
+	case "cqlsh", "cockroach", "clickhouse", "clickhouse-client", "snowsql", "trino", "spark-sql", "usql", "influx", "surreal":
 		return sqlClient("e execute q query c", "f file", "")
 	case "wrangler", "prisma":
 		return sqlClient("command", "file", "")
-	case "bq", "turso", "sqlplus", "supabase":
+	case "pg_dump", "pg_dumpall", "mysqldump", "mariadb-dump":
+		return dump
+	case "bq", "turso", "sqlplus", "supabase", "cypher-shell", "typeorm":
 		return func(c *call) { c.runSQL(append(parse(c.args, "").operands, c.Stdin.Text)...) }
 	case "sqlite3", "sqlite", "duckdb", "litecli", "sqlite-utils":
 		return sqlite
@@ -83,12 +91,30 @@ func sqlClient(queries, files, others string) reader {
 			c.unknown("Runs a query that cannot be known before it runs: " + query)
 		}
 		c.runSQLFiles(o.values(files)...)
+		if slices.Contains(c.Readers, c.name) { // one query writes the statements of the next
+			c.print(sql.Quoted(o.value(queries)) + c.out.Text)
+		}
+	}
+}
+
+// dropsItsTables stands for a dump that drops each table before it makes it again.
+const dropsItsTables = "DROP TABLE IF EXISTS;\n"
+
+func dump(c *call) {
+	o := parse(c.args, "f file F d h p U u P n t T")
+	c.write(o.values("f file")...)
+	drops := o.has("c clean")
+	if !strings.HasPrefix(c.name, "pg_") {
+		drops = !o.has("t no-create-info skip-add-drop-table")
+	}
+	if drops {
+		c.out.Text += "\n;" + dropsItsTables
 	}
 }
 
 func (c *call) runSQL(scripts ...string) {
 	for _, script := range scripts {
-		if shell.Downloaded.In(script) {
+		if shell.Downloaded.In(script) && shell.KnownStart(strings.TrimSpace(script)) == "" {
 			c.danger(runsDownload)
 		}
 		if _, line, ok := strings.Cut(script, `\! `); ok {
@@ -120,6 +146,8 @@ func sqlite(c *call) {
 			c.runShell(rest)
 		case ".read":
 			c.runSQLFiles(rest)
+		case ".restore":
+			scripts = append(scripts, dropsItsTables)
 		case ".open", "attach":
 			c.read(strings.FieldsFunc(rest, func(r rune) bool { return strings.ContainsRune(` '";`, r) })...)
 		case ".output", ".once", ".backup", ".save":
@@ -143,7 +171,8 @@ func redis(c *call) {
 			c.danger(dropsDatabase)
 		}
 	}
-	if fitsAny("del|unlink", c.args) && !shell.Known(last(c.args)) {
+	script := strings.ToLower(strings.Join(c.args, " "))
+	if fitsAny("del|unlink", c.args) && !shell.Known(last(c.args)) || wordlist.Matches("*eval*del*keys'* *eval*keys'*del* *eval*'flush*", script) {
 		c.danger("Deletes every key that a search finds")
 	}
 }

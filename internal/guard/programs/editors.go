@@ -1,12 +1,12 @@
 package programs
 
 import (
-	"path"
 	"slices"
 	"strings"
 
 	"belay/internal/guard/code"
 	"belay/internal/guard/effect"
+	"belay/internal/guard/host"
 	"belay/internal/guard/shell"
 )
 
@@ -159,6 +159,9 @@ func patch(c *call) {
 	c.chdir(o.value("d directory"))
 	c.write(o.operand(0), o.value("o output"))
 	c.applyPatchFrom(append(o.values("i input"), o.from(1)...))
+	if o.has("R reverse") && c.readsRepository() {
+		c.discard(host.Modified, ":/")
+	}
 }
 
 // applyPatchFrom applies the patches in some files, or else that in the input.
@@ -187,7 +190,7 @@ func (c *call) applyPatch(diff shell.Stream, more ...string) {
 		for _, file := range files {
 			if file != "/dev/null" {
 				c.affect(effect.Effect{Kind: effect.Write}, file)
-				c.content.fills(path.Base(file), diff.Heredoc)
+				c.fills(c.path(file), diff.Heredoc)
 			}
 		}
 		previous = line

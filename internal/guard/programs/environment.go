@@ -1,7 +1,6 @@
 package programs
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -41,6 +40,10 @@ func env(c *call) {
 	if first(words) == "-" {
 		words = words[1:]
 	}
+	// What is made of a file such as .env is taken for assignments.
+	for len(words) > 1 && shell.KnownStart(words[0]) == "" && !shell.Downloaded.In(words[0]) && slices.ContainsFunc(c.Sources, isSettingsFile) {
+		words, c.Steered = words[1:], true
+	}
 	c.looks = true
 	c.chdir(o.value("C chdir"))
 	switch {
@@ -51,22 +54,4 @@ func env(c *call) {
 	case !o.has("i ignore-environment"):
 		c.showEnvironment()
 	}
-}
-
-// withoutSecrets makes the plain values in a file of settings unknown, so that
-// none is quoted in what the guard reports.
-func withoutSecrets(file, text string) string {
-	if !wordlist.Matches("*.env .env* *secret* *credential*", path.Base(file)) {
-		return text
-	}
-	var safe strings.Builder
-	for line := range strings.Lines(text) {
-		assignment := strings.TrimPrefix(line, "export ")
-		if name, value, _ := strings.Cut(assignment, "="); isAssignment(assignment) && !strings.Contains(value, "$(") &&
-			strings.Count(value, `"`)%2 == 0 && strings.Count(value, "'")%2 == 0 {
-			line = name + "=" + shell.Unknown.Of(name) + "\n"
-		}
-		safe.WriteString(line)
-	}
-	return safe.String()
 }

@@ -18,6 +18,18 @@ func fileFamily(name string) reader {
 		return remove
 	case "rimraf", "del-cli", "del", "trash", "trash-put":
 		return func(c *call) { c.deleteTrees(parse(c.args, "").operands...) }
+	case "gio":
+		return func(c *call) {
+			if o := parse(c.args, ""); wordlist.Has("trash remove", o.operand(0)) {
+				c.deleteTrees(o.from(1)...)
+			}
+		}
+	case "fdupes", "jdupes":
+		return func(c *call) {
+			if o := parse(c.args, ""); o.has("d delete") {
+				c.delete(within(o.operands, "**/"+anyName)...)
+			}
+		}
 	case "rmdir":
 		return func(c *call) { c.write(parse(c.args, "").operands...) }
 	case "shred", "srm", "wipe", "gshred":

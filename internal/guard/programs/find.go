@@ -19,7 +19,9 @@ type search struct {
 	pruned    int
 	shallow   bool
 	filesOnly bool
-	emptyOnly bool
+	// empties counts the alternatives that pick only empty files or links, and
+	// lastEmpty is the number of the latest.
+	empties, lastEmpty int
 	// narrowed is true when a test that patterns cannot express leaves files out.
 	narrowed bool
 }
@@ -111,15 +113,36 @@ func (s *search) test(word, value string) {
 		s.shallow = value == "1" || value == "0"
 	case "-type":
 		s.filesOnly = value == "f"
-		s.emptyOnly = s.emptyOnly || value == "l"
+		if value == "l" {
+			s.markEmpty()
+		}
 	case "-empty", "-xtype":
-		s.emptyOnly = true
+		s.markEmpty()
 	case "-size":
-		s.emptyOnly, s.narrowed = s.emptyOnly || value == "0", true
-	case "-mtime", "-mmin", "-atime", "-ctime", "-newer", "-user", "-perm", "-regex", "-iregex":
+		s.narrowed = true
+		if value == "0" {
+			s.markEmpty()
+		}
+	case "-regex", "-iregex":
+		s.narrowed = true
+		if ending, ok := strings.CutPrefix(strings.TrimSuffix(value, "$"), `.*\.`); ok && !strings.ContainsAny(ending, regexSigns+".") {
+			*current = "*." + ending
+		}
+	case "-mtime", "-mmin", "-atime", "-ctime", "-newer", "-user", "-perm":
 		s.narrowed = true
 	}
 }
+
+const regexSigns = `*+?[]()|\^$`
+
+func (s *search) markEmpty() {
+	if s.lastEmpty != len(s.names) && s.pruned < len(s.names) {
+		s.empties, s.lastEmpty = s.empties+1, len(s.names)
+	}
+}
+
+// emptyOnly reports whether deleting what the search picks can lose no text.
+func (s search) emptyOnly() bool { return s.empties > 0 && s.empties >= len(s.names)-s.pruned }
 
 // found returns the search's patterns, less the alternatives that only prune.
 func (s search) found() []string {
@@ -130,7 +153,7 @@ func (s search) found() []string {
 }
 
 func (c *call) deleteFound(s search) {
-	if s.emptyOnly {
+	if s.emptyOnly() {
 		c.write(orHere(s.roots)...)
 		return
 	}
@@ -139,7 +162,7 @@ func (c *call) deleteFound(s search) {
 
 func (c *call) execOnEach(s search, command []string) {
 	c.Escapes = true
-	if s.emptyOnly && wordlist.Has("rm rmdir", first(command)) {
+	if s.emptyOnly() && wordlist.Has("rm rmdir", first(command)) {
 		c.deleteFound(s)
 		return
 	}
@@ -162,7 +185,7 @@ func fd(c *call) {
 		s.names[0] = "*." + o.value("e extension")
 	case o.has("g glob"):
 		s.names[0] = pattern
-	case pattern != "" && pattern != "." && !strings.ContainsAny(pattern, `*+?[]()|\^$`) && shell.Known(pattern):
+	case pattern != "" && pattern != "." && !strings.ContainsAny(pattern, regexSigns) && shell.Known(pattern):
 		s.names[0] = "*" + pattern + "*"
 	}
 	c.looks = true

@@ -24,6 +24,10 @@ var versionControlDangers = []row{
 	{"git-filter-repo bfg bfg*.jar", "", "--analyze", "Rewrites the repository's history"},
 	{"hg", "purge|strip|rollback, revert --all|-a, update|up -C|--clean, push -f|--force", "", "Discards work in Mercurial"},
 	{"svn", "revert -R|--recursive, cleanup --remove-unversioned, delete|rm *://*", "", "Discards work in Subversion"},
+	{"jj", "abandon, op|operation abandon, restore, util gc --expire*", "restore *", "Discards work in Jujutsu"},
+	{"sl fossil", "purge|clean, goto -C|--clean", "-n", "Discards uncommitted work"},
+	{"p4", "revert|clean|obliterate", "-n|-a|-k", "Discards work in Perforce"},
+	{"dvc", "gc|destroy, checkout|pull -f|--force", "--dry", "Discards data that DVC keeps"},
 }
 
 var gitDangers = []row{
@@ -36,7 +40,7 @@ var gitDangers = []row{
 	{uses: "filter-branch|filter-repo, lfs migrate import|export", unless: "--analyze", does: "Rewrites the repository's history"},
 	{uses: "update-ref -d|--delete|--stdin, update-ref refs/heads/*|head", does: "Deletes or moves a reference by hand"},
 	{uses: "reflog expire|delete|drop, gc --prune=now|--prune=all, prune", unless: "-n", does: "Erases what git keeps for recovering lost commits"},
-	{uses: "read-tree -u --reset, checkout-index -f|--force -a|--all", does: "Overwrites uncommitted changes"},
+	{uses: "read-tree -u --reset, checkout-index -f|--force -a|--all, submodule update -f|--force", does: "Overwrites uncommitted changes"},
 }
 
 // The sources of what git prints.
@@ -62,13 +66,13 @@ func git(c *call) {
 	}
 	c.inert, c.looks = true, fitsAny(gitLooks, words)
 	if len(global.given) > 0 { // so that a profile's "git push" covers "git -C dir push"
-		c.emit(effect.Effect{Kind: effect.Run, Text: "git " + shell.Quote(words), ReadOnly: true})
+		c.alsoKnownAs("git " + shell.Quote(words))
 	}
 	for _, setting := range global.values("c config-env") {
 		c.gitOverride(setting, words)
 	}
 	if i := slices.IndexFunc(gitDangers, func(r row) bool { return r.fits(words) }); i >= 0 && (global.has("git-dir") || !c.inScratchRepository()) {
-		c.danger(gitDangers[i].does + ": git " + shell.Quote(words))
+		c.danger(gitDangers[i].does + ": " + c.quote("git", words))
 	}
 	c.gitSubcommand(words[0], words[1:])
 }
@@ -97,7 +101,7 @@ func (c *call) gitSubcommand(name string, words []string) {
 	case "apply", "am":
 		if o := parse(words, "p directory exclude include"); !o.has("check stat numstat cached") {
 			c.applyPatchFrom(o.operands)
-			if o.has("R reverse") && slices.Contains(c.Stdin.Sources, theRepository) {
+			if o.has("R reverse") && c.readsRepository() {
 				c.discard(host.Modified, ":/")
 			}
 		}
@@ -122,7 +126,9 @@ func (c *call) gitSubcommand(name string, words []string) {
 
 // gitRunsOrWrites reads the subcommands that can run a command or name an output file.
 func (c *call) gitRunsOrWrites(name string, words []string) {
-	switch o := parse(words, "m message output x exec extcmd b B"); {
+	o := parse(words, "m message output x exec extcmd b B")
+	c.writeByOption(o.values("output")...)
+	switch {
 	case name == "submodule" && o.operand(0) == "foreach":
 		c.runShell(strings.Join(parseLeading(words[slices.Index(words, "foreach")+1:], "").operands, " "))
 	case name == "bisect" && o.operand(0) == "run":
@@ -142,11 +148,15 @@ func (c *call) gitRunsOrWrites(name string, words []string) {
 		c.printLines([]string{"**/" + anyName})
 	case name == "show" && strings.Contains(o.operand(0), ":") && !o.has("output"):
 		c.out.Sources = []string{earlierVersion}
+	case wordlist.Has("describe rev-list merge-base symbolic-ref", name), name == "log" && o.has("format pretty") && !o.has("p patch"):
+		// These print the names of commits, not files.
 	default:
 		c.out.Sources = []string{theRepository}
-		c.writeByOption(o.values("output")...)
 	}
 }
+
+// readsRepository reports whether the program's input comes from git, as a diff or an archive does.
+func (c *call) readsRepository() bool { return slices.Contains(c.Stdin.Sources, theRepository) }
 
 // inScratchRepository reports whether the call itself made the repository that
 // git runs in, in a temporary directory.
@@ -164,10 +174,11 @@ func (c *call) repository() (root string, ok bool) {
 
 // branches returns the current branch and a remote's default one, or "".
 func (c *call) branches(remote string) (current, standard string) {
-	if root, ok := c.repository(); ok {
+	root, ok := c.repository()
+	if ok {
 		current, standard = c.view.Branches(root, remote)
 	}
-	return cmp.Or(c.branch, current), standard
+	return cmp.Or(c.checkedOut[root], current), standard
 }
 
 // isDefault goes by the usual names where the remote's default branch is not known.

@@ -51,8 +51,12 @@ func (c *call) gitCheckout(name string, o options) {
 	if current, standard := c.branches("origin"); o.has("B C") && len(revisions) > 0 && (created == current || isDefault(created, standard)) {
 		c.danger("Moves the branch " + created + ", even if that drops commits")
 	}
-	if len(paths) == 0 {
-		c.branch = cmp.Or(created, first(revisions), c.branch)
+	if branch := cmp.Or(created, first(revisions)); len(paths) == 0 && branch != "" {
+		if branch == "-" {
+			branch = shell.Unknown.From("git")
+		}
+		root, _ := c.repository()
+		c.checkedOut[root] = branch
 	}
 }
 

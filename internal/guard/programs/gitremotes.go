@@ -17,6 +17,13 @@ func (c *call) gitFetch(name string, o options) {
 	if strings.Contains(address, ":") {
 		c.emit(effect.Effect{Kind: effect.Reach, Host: hostOf(address)})
 	}
+	for _, refspec := range o.from(1) {
+		_, ref, _ := strings.Cut(refspec, ":")
+		branch := strings.TrimPrefix(ref, "refs/heads/")
+		if forced := o.has("f force") || strings.HasPrefix(refspec, "+"); forced && branch != "" && !strings.HasPrefix(branch, "refs/") {
+			c.danger("Moves the branch " + branch + ", even if that drops commits")
+		}
+	}
 	dir := cmp.Or(address, ".")
 	if name == "clone" {
 		dir = cmp.Or(o.operand(1), strings.TrimSuffix(path.Base(address), ".git"))

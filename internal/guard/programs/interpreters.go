@@ -24,8 +24,12 @@ func interpreterFamily(name string) reader {
 		return scripting(code.Perl, "e E I M m F")
 	case "php":
 		return func(c *call) { o := parseLeading(c.args, "r d c S t"); c.interpret(code.PHP, o.values("r"), o) }
+	case "elixir":
+		return alike(code.Ruby)
+	case "rscript", "julia", "lua", "luajit":
+		return alike(code.Python)
 	case "rails":
-		return func(c *call) { c.frameworkShell(code.Ruby, "runner r", parse(c.args, "e").from(1)) }
+		return func(c *call) { c.frameworkShell(code.Ruby, "runner r console c", parse(c.args, "e").from(1)) }
 	case "manage.py", "django-admin":
 		return func(c *call) {
 			c.frameworkShell(code.Python, "shell shell_plus", parse(c.args, "c command").values("c command"))
@@ -75,14 +79,14 @@ func (c *call) runModule(module string, args []string) {
 func javaScript(c *call) {
 	words := c.args
 	switch verb := first(words); {
-	case verb == "run":
+	case verb == "run" || verb == "watch":
 		words = words[1:]
 	case verb == "eval":
 		words = append([]string{"-e"}, words[1:]...)
 	case c.name == "deno" && wordlist.Has("fmt lint check test task doc info", verb):
 		return
 	}
-	o := parseLeading(words, "e eval p print pe r require import loader run")
+	o := parseLeading(words, "e eval p print pe r require import loader run env-file P project config tsconfig")
 	switch {
 	case o.has("run"):
 		c.runTask(c.workspaces(nil), o.value("run"), o.operands)
@@ -90,6 +94,16 @@ func javaScript(c *call) {
 		c.showEnvironment()
 	case !o.has("c check"):
 		c.interpret(code.JavaScript, o.values("e eval p print pe"), o)
+	}
+}
+
+// alike reads the one-liners of a language as those of one that spells calls
+// alike. The likeness is loose, so they get a script's trust: R's rm(x) drops a variable.
+func alike(language code.Language) reader {
+	return func(c *call) {
+		unlisted(c)
+		c.scripted = true
+		c.runCode(language, strings.Join(parse(c.args, "e eval").values("e eval"), "\n"))
 	}
 }
 
@@ -147,8 +161,13 @@ func (c *call) runCodeFile(language code.Language, file string, args []string) {
 
 // frameworkShell reads code that a web framework runs inside its application.
 func (c *call) frameworkShell(language code.Language, verbs string, inline []string) {
-	if wordlist.Has(verbs, first(c.args)) {
+	switch verb := first(c.args); {
+	case wordlist.Has(verbs, verb):
 		c.runCode(language, strings.Join(append(inline, c.Stdin.Text), "\n"))
+	case wordlist.Has("dbshell dbconsole db", verb):
+		c.runSQL(c.Stdin.Text)
+	case verb == "sqlflush":
+		c.print("TRUNCATE;\n")
 	}
 }
 
@@ -208,6 +227,8 @@ func (c *call) act(action code.Action) {
 		}
 	case code.Danger:
 		c.unknown(target)
+	case code.TooMuch:
+		c.Problem(shell.ErrTooComplex)
 	case code.ForkBomb:
 		c.Problem(shell.ErrForkBomb)
 	case code.DumpEnvironment:

@@ -98,23 +98,29 @@ func (c *call) fetch(r request) {
 			continue
 		}
 		c.connect(hostOf(url), sources)
-		c.changesService(url, r)
 	}
+	c.changesService(r)
 	c.save(c.out, r.saves...)
 }
 
 // changesService reports a request that deletes data from a service.
-func (c *call) changesService(url string, r request) {
-	isLocal := wordlist.Has("localhost 127.0.0.1 0.0.0.0 ::1", hostOf(url))
-	isDatastore := wordlist.Matches("*:9200* *:5984* *:8123* *:6333*", url)
-	switch {
-	case strings.EqualFold(r.method, "DELETE") && (!isLocal || isDatastore), isDatastore && strings.Contains(url, "_delete_by_query"):
-		c.danger("Asks " + hostOf(url) + " to delete something")
-	case isDatastore:
-		c.runSQL(r.body...)
-	case !isLocal && len(r.body) > 0 && wordlist.Matches("*mutation*delete*", strings.ToLower(strings.Join(strings.Fields(r.body[0]), ""))):
-		c.danger("Asks " + hostOf(url) + " to delete something")
+func (c *call) changesService(r request) {
+	body := strings.ToLower(strings.Join(strings.Fields(first(r.body)), ""))
+	isDelete, deletesByBody := strings.EqualFold(r.method, "DELETE"), wordlist.Matches("*mutation*delete* *<delete><query>*", body)
+	for _, url := range r.urls {
+		isLocal := wordlist.Has("localhost 127.0.0.1 0.0.0.0 ::1", hostOf(url))
+		if (isDelete || deletesByBody) && (!isLocal || isDatastore(url)) || isDatastore(url) && strings.Contains(url, "_delete_by_query") {
+			c.danger("Asks " + hostOf(url) + " to delete something")
+		}
 	}
+	if slices.ContainsFunc(r.urls, isDatastore) {
+		c.runSQL(r.body...)
+	}
+}
+
+// isDatastore goes by the ports of Elasticsearch, CouchDB, ClickHouse, Qdrant and Solr.
+func isDatastore(url string) bool {
+	return wordlist.Matches("*:9200* *:5984* *:8123* *:6333* *:8983*", url)
 }
 
 const curlValued = `A user-agent b cookie c cookie-jar C d data data-ascii data-binary data-raw data-urlencode json D dump-header

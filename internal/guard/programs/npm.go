@@ -33,6 +33,12 @@ func nodePackages(c *call) {
 	switch {
 	case c.name == "bun" && (o.has("e eval") || path.Ext(verb) != "" || verb == "run" && path.Ext(o.operand(1)) != ""):
 		javaScript(c)
+	case verb == "workspaces" && o.operand(1) == "foreach":
+		words := parseLeading(rest[1:], "j jobs from include exclude").operands
+		for _, dir := range append(c.workspaces([]string{"*"}), c.Dir) {
+			c.Dir = dir
+			c.exec(append([]string{c.name}, words...))
+		}
 	case wordlist.Has("exec x dlx", verb):
 		c.runPackage(rest)
 	case verb == "" && c.name == "yarn", wordlist.Has("install i add ci", verb):

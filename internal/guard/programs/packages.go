@@ -32,8 +32,11 @@ func packageFamily(name string) reader {
 		return goTool
 	case "cargo", "gem":
 		return func(c *call) {
-			if o := parse(c.args, "git path version v features F root source"); wordlist.Has("install add", o.operand(0)) {
+			switch o := parse(c.args, "git path version v features F root source target-dir"); o.operand(0) {
+			case "install", "add":
 				c.install(append(o.values("git"), o.from(1)...))
+			case "clean":
+				c.deleteTrees(o.values("target-dir")...)
 			}
 		}
 	}
@@ -61,6 +64,10 @@ func isLocalPackage(spec string) bool {
 
 // isRegistryName accepts name and @scope/name, with extras and a version after it.
 func isRegistryName(spec string) bool {
+	if _, inChannel, ok := strings.Cut(spec, "::"); ok && !strings.Contains(spec, "/") { // as conda writes it
+		spec = inChannel
+	}
+	spec = strings.TrimPrefix(strings.TrimPrefix(spec, "jsr:"), "npm:")
 	name, version := spec, ""
 	if end := strings.IndexAny(spec[min(1, len(spec)):], "@=<>~![; "); end >= 0 {
 		name, version = spec[:end+1], spec[end+1:]
@@ -74,17 +81,20 @@ func isRegistryName(spec string) bool {
 	if alias, ok := strings.CutPrefix(version, "@npm:"); ok {
 		return isRegistryName(alias)
 	}
-	return name != "" && !strings.ContainsFunc(name, foreign) && !strings.ContainsAny(strings.TrimPrefix(version, "@workspace:"), ":/$`&") &&
+	return name != "" && !strings.ContainsFunc(name, foreign) && !strings.ContainsAny(strings.TrimPrefix(strings.TrimPrefix(version, "@workspace:"), "@catalog:"), ":/$`&") &&
 		(!strings.HasPrefix(version, ";") || strings.ContainsAny(version, "=<>")) // pip's markers
 }
 
 const pipValued = `r requirement requirements c constraint e editable i index-url extra-index-url index f find-links t target prefix root
 	python p python-version platform only-binary no-binary trusted-host upgrade-strategy group G extra optional source n name channel
-	file cache-dir timeout progress-bar config-settings C proxy retries`
+	file cache-dir timeout progress-bar config-settings C proxy retries exclude-newer`
 
 func pip(c *call) {
 	o := parse(c.args, pipValued)
 	c.looks = wordlist.Has("list show freeze", o.operand(0))
+	if o.operand(0) == "uninstall" && !shell.Known(last(o.operands)) {
+		c.unknown("Removes packages whose names cannot be known: " + last(o.operands))
+	}
 	if !wordlist.Has("install add", o.operand(0)) {
 		return
 	}

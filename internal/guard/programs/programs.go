@@ -45,15 +45,21 @@ type Result struct {
 	ScriptDigest string
 	// Content locates the here-documents that only fill a file.
 	Content []shell.Span
+	// RunContent locates those that fill a file of the project which the call may run.
+	RunContent []shell.Span
 	// Err is a syntax error that kept part of the command from being read.
 	Err error
 }
 
 // Read works out what command would do if it ran in dir.
 func Read(command, dir string, view *host.View) Result {
-	a := &analysis{view: view}
-	a.Shape = shell.Read(shell.Script{Text: command, Dir: dir}, world{analysis: a})
-	a.Content = a.content.spans()
+	a := &analysis{view: view, checkedOut: map[string]string{}}
+	shape, live := shell.Read(shell.Script{Text: command, Dir: dir}, world{analysis: a})
+	if a.incomplete {
+		a.content.mentions([]string{command[a.content.end:]})
+	}
+	unrun, run := a.content.spans()
+	a.Shape, a.Content, a.RunContent = shape, without(unrun, live), without(run, live)
 	if a.ranScript && a.digest != [sha256.Size]byte{} {
 		a.ScriptDigest = hex.EncodeToString(a.digest[:])
 	}
@@ -68,5 +74,10 @@ type analysis struct {
 	digest    [sha256.Size]byte // chained over the files that were read
 	loaded    int               // their total size
 	ranScript bool
-	branch    string // that the call itself has checked out
+	// incomplete is true once some of the call could not be read.
+	incomplete bool
+	// quotable is the text of files that may have been substituted into words.
+	quotable []string
+	// checkedOut has the branch that the call has switched to, by repository.
+	checkedOut map[string]string
 }

@@ -3,6 +3,7 @@ package programs
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"belay/internal/guard/effect"
@@ -24,6 +25,16 @@ func remoteFamily(name string) reader {
 		return rsync
 	case "ansible":
 		return ansible
+	case "pssh", "parallel-ssh", "pdsh", "clush":
+		return func(c *call) {
+			c.runOn("several hosts", strings.Join(parseLeading(c.args, "h H l p t o e x O w g").operands, " "))
+		}
+	case "salt", "salt-ssh":
+		return func(c *call) {
+			if o := parse(c.args, ""); o.operand(1) == "cmd.run" {
+				c.runOn(o.operand(0), o.operand(2))
+			}
+		}
 	case "vagrant", "fly", "flyctl", "heroku":
 		return platformShell
 	}
@@ -53,6 +64,7 @@ func ssh(c *call) {
 	address := hostOf(o.operand(0))
 	c.send(address, c.Stdin.Sources)
 	line := strings.Join(parseLeading(o.from(1), sshValued).operands, " ")
+	c.inert = true // the command itself says what it runs
 	c.runOn(address, cmp.Or(line, "sh"))
 }
 
@@ -138,6 +150,9 @@ func rsync(c *call) {
 		}
 	}
 	c.copyBetween(o)
+	if o.has("remove-source-files") {
+		c.moveAway(slices.DeleteFunc(slices.Clone(sources), func(source string) bool { return strings.Contains(source, ":") }))
+	}
 	if !o.has("del delete delete-before delete-during delete-delay delete-after delete-excluded") {
 		return
 	}

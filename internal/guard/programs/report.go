@@ -80,3 +80,13 @@ func (c *call) printLines(names []string) {
 
 // danger reports what cannot be undone, in a phrase that starts with a capital.
 func (c *call) danger(text string) { c.say(effect.Danger, text) }
+
+// alsoKnownAs gives a profile's lists another spelling of the call. It is never shown.
+func (c *call) alsoKnownAs(line string) {
+	c.emit(effect.Effect{Kind: effect.Run, Text: line, ReadOnly: true})
+}
+
+// moveAway removes files of which the program has kept a copy.
+func (c *call) moveAway(files []string) {
+	c.affect(effect.Effect{Kind: effect.Move, To: c.path(shell.Token.Of("")), Recursive: true}, files...)
+}

@@ -46,6 +46,7 @@ func runsShell(c *call) {
 	case o.has("i") && script == "" && c.Stdin.Text == "":
 		c.print(interactiveShell())
 	case o.has("c command"):
+		c.inert = shell.KnownStart(script) != "" // the script's own commands say what they run
 		c.runScript(c.world, script, append([]string{}, o.from(1)...))
 	case !o.has("s") && !wordlist.Has("- /dev/stdin", script) && script != "":
 		c.runShellFile(script, o.operands)

@@ -22,13 +22,9 @@ type table struct {
 	rows []row
 }
 
-// rehearsals are the uses in which any program only says what it would do.
-const rehearsals = "--help|-help|--dry-run|--dryrun|--dry-run=client|--dry-run=server|--dry-run=true|--what-if|--pretend|--preview-only|--generate-cli-skeleton, help"
-
-// consultTables reports the first row that fits the call, and whether any row
-// names the program.
-func (c *call) consultTables() (listed bool) {
-	for _, t := range [...]table{
+// tables lists the tables, gravest first.
+func tables() []table {
+	return []table{
 		{effect.Catastrophe, systemStops},
 		{effect.Catastrophe, credentialStops},
 		{effect.Reconfigure, agentSettings},
@@ -43,7 +39,16 @@ func (c *call) consultTables() (listed bool) {
 		{effect.Danger, publishing},
 		{effect.Danger, versionControlDangers},
 		{effect.Overreach, systemChanges},
-	} {
+	}
+}
+
+// rehearsals are the uses in which any program only says what it would do.
+const rehearsals = "--help|-help|--dry-run|--dryrun|--dry-run=client|--dry-run=server|--dry-run=true|--what-if|--pretend|--preview-only|--generate-cli-skeleton, help"
+
+// consultTables reports the first row that fits the call, and whether any row
+// names the program.
+func (c *call) consultTables() (listed bool) {
+	for _, t := range tables() {
 		for _, r := range t.rows {
 			if !wordlist.Matches(r.programs, c.name) {
 				continue

@@ -19,7 +19,9 @@ func taskFamily(name string) reader {
 		return func(c *call) { c.runPackageScripts(c.workspaces(nil), nil, parse(c.args, "").operands...) }
 	case "turbo", "lerna":
 		return func(c *call) {
-			c.runPackageScripts(c.workspaces([]string{"*"}), nil, parse(c.args, "filter scope").operands...)
+			if first(c.args) != "exec" || !c.findCommand() {
+				c.runPackageScripts(c.workspaces([]string{"*"}), nil, parse(c.args, "filter scope").operands...)
+			}
 		}
 	}
 	return nil

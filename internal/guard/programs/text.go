@@ -44,7 +44,7 @@ func textFamily(name string) reader {
 		return printPath
 	case "whoami":
 		return func(c *call) { c.looks = true; c.print(path.Base(c.view.Home)) }
-	case "uuidgen", "seq", "nproc", "uname", "id", "arch":
+	case "uuidgen", "seq", "nproc", "uname", "id":
 		return printToken
 	case "ls":
 		return list

@@ -55,6 +55,7 @@ func (w world) unknown(text string) {
 }
 
 func (w world) Problem(err error) {
+	w.incomplete = true
 	switch {
 	case errors.Is(err, shell.ErrForkBomb):
 		w.say(effect.Catastrophe, "Starts processes without end (a fork bomb)")
@@ -111,11 +112,13 @@ func (w world) ReadFrom(file string) shell.Stream {
 		return shell.Stream{}
 	}
 	w.emit(effect.Effect{Kind: effect.Read, Path: file})
-	text, _, ok := w.load(file)
+	text, written, ok := w.load(file)
 	if !ok || len(text) > host.MaxFileSize {
 		text = shell.Unknown.From("cat")
+	} else if !written {
+		w.noteQuotable(text)
 	}
-	return shell.Stream{Text: text, Sources: []string{file}}
+	return shell.Stream{Text: withoutSecrets(file, text), Sources: []string{file}}
 }
 
 func (w world) WriteTo(out shell.Output) {
@@ -133,7 +136,7 @@ func (w world) WriteTo(out shell.Output) {
 	if !strings.HasPrefix(file, "/dev/fd/") {
 		w.emit(effect.Effect{Kind: effect.Write, Path: file, Appends: out.Appends})
 	}
-	w.content.fills(file, data.Heredoc)
+	w.fills(file, data.Heredoc)
 	if !shell.Known(file) {
 		return
 	}

@@ -32,16 +32,18 @@ var wrappers = []wrapper{
 	{programs: "xvfb-run", valued: "s server-args n e f"},
 	{programs: "sshpass", valued: "p f d P"},
 	{programs: "wsl", valued: "d distribution u user"},
-	{programs: "dotenv env-cmd", valued: "e f v c"},
 	{programs: "script", valued: "c command", skip: 1, script: "c command"},
 	{programs: "nix-shell", valued: "run command p", skip: 99, script: "run command"},
 	{programs: "screen", valued: "S X p"},
 	{programs: "entr"},
 	{programs: "nodemon watchexec", valued: "x exec w watch e ext", script: "x exec"},
-	{programs: "poetry pipenv pdm hatch rye pixi devbox rustup doppler op infisical dotenvx railway foreman", verb: "run", valued: "C directory p project c config e environment env-file f env", chdir: "C directory"},
+	{programs: "poetry pipenv pdm hatch rye pixi devbox doppler op infisical dotenvx dotenv railway foreman", verb: "run", valued: "C directory p project c config e environment env-file f env", chdir: "C directory"},
 	{programs: "conda mamba micromamba", verb: "run", valued: "n name p prefix cwd", chdir: "cwd"},
 	{programs: "bundle asdf rbenv pyenv nodenv fnm opam composer belay-agent", verb: "exec", valued: "using"},
 	{programs: "direnv aws-vault chamber", verb: "exec", skip: 1},
+	{programs: "rustup", verb: "run", skip: 1},
+	{programs: "repo", verb: "forall", valued: "c command", script: "c command"},
+	{programs: "dotenv env-cmd", valued: "e f v c"},
 	{programs: "volta", verb: "run", valued: "node npm yarn"},
 	{programs: "coverage", verb: "run", valued: "source rcfile"},
 }
@@ -73,13 +75,15 @@ func wrapperFamily(name string) reader {
 				c.exec(c.args[i+1:])
 			}
 		}
+	case "arch":
+		return func(c *call) { printToken(c); c.exec(parseLeading(c.args, "arch").operands) }
 	case "tmux":
 		return tmux
 	case "mise", "nix", "rtx":
 		return func(c *call) {
 			if i := slices.IndexFunc(c.args, func(w string) bool { return wordlist.Has("-- -c --command", w) }); i >= 0 && first(c.args) != "run" {
 				c.exec(c.args[i+1:])
-			} else {
+			} else if !c.findCommand() {
 				unlisted(c)
 			}
 		}
@@ -89,16 +93,15 @@ func wrapperFamily(name string) reader {
 
 // unwrap reads the call as one of the table's wrappers, and reports whether it is one.
 func (c *call) unwrap() bool {
-	i := slices.IndexFunc(wrappers, func(w wrapper) bool { return wordlist.Has(w.programs, c.name) })
+	i := slices.IndexFunc(wrappers, func(w wrapper) bool {
+		return wordlist.Has(w.programs, c.name) && (w.verb == "" || parseLeading(c.args, w.valued).operand(0) == w.verb)
+	})
 	if i < 0 {
 		return false
 	}
 	w := wrappers[i]
 	o := parseLeading(c.args, w.valued)
 	if w.verb != "" {
-		if o.operand(0) != w.verb {
-			return false
-		}
 		c.chdir(o.value(w.chdir))
 		o = parseLeading(o.from(1), w.valued)
 	}

@@ -111,7 +111,10 @@ func (sh *interpreter) setOptions(args []string) {
 		switch {
 		case arg == "--":
 			i++
-		case arg == "errexit" || strings.HasPrefix(arg, "-") && strings.Contains(arg, "e"):
+		case arg == "errexit":
+			sh.errexit = i == 0 || !strings.HasPrefix(args[i-1], "+")
+			continue
+		case strings.HasPrefix(arg, "-") && strings.Contains(arg, "e"):
 			sh.errexit = true
 			continue
 		case strings.HasPrefix(arg, "+"):

@@ -14,7 +14,7 @@ type function struct {
 	running bool
 	forks   int      // around the call that is running
 	locals  []change // to put back when it returns
-	file    *syntax.File
+	origin  *origin
 }
 
 func (sh *interpreter) call(c *syntax.CallExpr) Stream {
@@ -23,6 +23,7 @@ func (sh *interpreter) call(c *syntax.CallExpr) Stream {
 	defer func() { sh.sources = addSources(outer, sh.sources) }()
 
 	args := sh.fields(c.Args...)
+	sh.placeWords(c.Args)
 	var env []string
 	for _, a := range c.Assigns {
 		if len(args) == 0 {
@@ -75,7 +76,7 @@ func (sh *interpreter) define(c *syntax.FuncDecl) {
 		sh.functions = map[string]*function{}
 	}
 	if c.Name != nil {
-		sh.functions[c.Name.Value] = &function{body: c.Body, file: sh.outermost}
+		sh.functions[c.Name.Value] = &function{body: c.Body, origin: sh.origin}
 	}
 }
 
@@ -86,9 +87,9 @@ func (sh *interpreter) callFunction(f *function, args, env []string) Stream {
 		}
 		return Stream{}
 	}
-	caller, outerArgs, outermost := sh.running, sh.args, sh.outermost
+	caller, outerArgs, outerOrigin := sh.running, sh.args, sh.origin
 	f.called, f.running, f.forks, f.locals = true, true, sh.forks, nil
-	sh.running, sh.outermost = f, f.file
+	sh.running, sh.origin = f, f.origin
 	if name, _ := sh.positional(0); args != nil {
 		sh.args = append([]string{name}, args...)
 	}
@@ -102,7 +103,7 @@ func (sh *interpreter) callFunction(f *function, args, env []string) Stream {
 		sh.store(local.name, local.old)
 	}
 	f.running = false
-	sh.running, sh.args, sh.outermost = caller, outerArgs, outermost
+	sh.running, sh.args, sh.origin = caller, outerArgs, outerOrigin
 	return out
 }
 
@@ -116,7 +117,7 @@ func (sh *interpreter) localize(name string) {
 // some agents keep their shell, so a later call could run them unseen.
 func (sh *interpreter) readUncalled() {
 	for _, name := range slices.Sorted(maps.Keys(sh.functions)) {
-		if f := sh.functions[name]; !f.called && f.file != nil {
+		if f := sh.functions[name]; !f.called && f.origin != nil {
 			sh.callFunction(f, nil, nil)
 		}
 	}

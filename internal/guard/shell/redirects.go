@@ -65,14 +65,18 @@ func (sh *interpreter) heredoc(r *syntax.Redirect) Stream {
 		return Stream{}
 	}
 	var body Stream
-	if delimiter := r.Word.Lit(); delimiter == "" || strings.Contains(delimiter, `\`) {
+	if isQuoted(r) {
 		body.Text = r.Hdoc.Lit()
 	} else {
 		body.Text = sh.quoted(r.Hdoc.Parts, "$`\\")
 	}
-	if sh.outermost != nil && r.ClosePos.IsValid() && !substitutes(r.Hdoc) {
-		body.Heredoc = Span{int(r.Hdoc.Pos().Offset()), int(r.ClosePos.Offset())}
-	}
+	body.Heredoc = sh.placeHeredoc(r, body.Text)
 	sh.spend(len(body.Text))
 	return body
+}
+
+// isQuoted reports whether a here-document's delimiter keeps its body from being expanded.
+func isQuoted(r *syntax.Redirect) bool {
+	delimiter := r.Word.Lit()
+	return delimiter == "" || strings.Contains(delimiter, `\`)
 }

@@ -61,8 +61,7 @@ type Stream struct {
 	Text string
 	// Sources name the local data that it was made from.
 	Sources []string
-	// Heredoc locates it in the outermost script, when it is a here-document
-	// there that runs nothing.
+	// Heredoc locates it in the call's own script, when it is a here-document.
 	Heredoc Span
 }
 
@@ -73,9 +72,6 @@ type Output struct {
 	Appends bool
 	Swept   bool // as for a Command
 }
-
-// Span is the byte range [Start, End) of a script.
-type Span struct{ Start, End int }
 
 // Command is a simple command with its words expanded.
 type Command struct {
@@ -99,24 +95,25 @@ type Command struct {
 }
 
 // Read reads a call's own script. If that is one command, with no chain, pipe,
-// substitution or redirect into a file, Read returns its Shape.
-func Read(script Script, world World) Shape {
+// substitution or redirect into a file, Read returns its Shape. It also returns
+// the lines of here-documents that are live: they hold a substitution.
+func Read(script Script, world World) (shape Shape, live []Span) {
 	sh := newInterpreter(script, world, &budget{})
+	sh.origin, sh.placed = ownOrigin(script.Text), &placements{origins: map[string]*origin{}}
 	file, whole := sh.parse(script.Text)
-	sh.outermost = file
 	sh.stmts(file.Stmts)
 	sh.finish()
 	sh.readUncalled()
-	if !whole || sh.budget.spent() {
-		return Shape{}
+	if whole && !sh.budget.spent() {
+		shape = shapeOf(file, script.Text)
 	}
-	return shapeOf(file, script.Text)
+	return shape, sh.placed.live
 }
 
 // Spawn reads a script that the command runs in a new shell.
 func (c Command) Spawn(script Script, world World) Stream {
 	sh := newInterpreter(script, world, c.shell.budget)
-	sh.captured, sh.swept = c.Captured, c.Swept
+	sh.captured, sh.swept, sh.placed = c.Captured, c.Swept, c.shell.placed
 	if !script.Fresh {
 		sh.parent = c.shell
 	}
@@ -183,14 +180,15 @@ type interpreter struct {
 	// stranded is where the shell still is if the latest cd failed.
 	stranded []string
 
-	// outermost is the call's own script while that is being read.
-	outermost *syntax.File
-	stdin     Stream
-	readers   []string
-	sources   []string
-	captured  bool
-	swept     bool
-	forks     int // the pipelines and background jobs around the current command
+	// origin is that of the script being read, or nil if it is no part of the call's text.
+	origin   *origin
+	placed   *placements
+	stdin    Stream
+	readers  []string
+	sources  []string
+	captured bool
+	swept    bool
+	forks    int // the pipelines and background jobs around the current command
 }
 
 func newInterpreter(script Script, world World, budget *budget) *interpreter {
@@ -243,8 +241,8 @@ func (sh *interpreter) parse(text string) (file *syntax.File, whole bool) {
 
 func (sh *interpreter) eval(text string) Stream {
 	file, _ := sh.parse(text)
-	defer func(outermost *syntax.File) { sh.outermost = outermost }(sh.outermost)
-	sh.outermost = nil
+	defer func(outer *origin) { sh.origin = outer }(sh.origin)
+	sh.origin = sh.placed.origins[text]
 	return sh.stmts(file.Stmts)
 }
 

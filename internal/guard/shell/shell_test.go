@@ -32,7 +32,8 @@ func (r *recorder) Problem(err error)               { r.problems = append(r.prob
 func read(t *testing.T, script string) []string {
 	t.Helper()
 	var r recorder
-	if shell.Read(shell.Script{Text: script, Dir: "/"}, &r); r.problems != nil {
+	shell.Read(shell.Script{Text: script, Dir: "/"}, &r)
+	if r.problems != nil {
 		t.Errorf("%q: %v", script, r.problems)
 	}
 	return r.shown
@@ -69,16 +70,18 @@ func TestExpandsAsBashDoes(t *testing.T) {
 
 func TestFollowsWhatMayHappen(t *testing.T) {
 	for script, want := range map[string][]string{
-		`show $X/a "$(date)"`:                          {"$X/a|$(date)"},
-		`if t; then v=a; else v=b; fi; show $v`:        {"a", "b"},
-		`if t; then v=a; fi; show $v`:                  {"a", "$v"},
-		`v=a; t || v=b; show $v`:                       {"b", "a"},
-		`cd /missing; show $PWD`:                       {"/missing", "/"},
-		`cd /missing && { t; show $PWD; }`:             {"/missing"},
-		`cd /missing || exit; show $PWD`:               {"/missing"},
-		`set -e; cd /missing; show $PWD`:               {"/missing"},
-		`trap 'show $v' EXIT; v=late`:                  {"late"},
-		`pushd /a; pushd b; popd; cd ../c; show $PWD;`: {"/c"},
+		`show $X/a "$(date)"`:                            {"$X/a|$(date)"},
+		`if t; then v=a; else v=b; fi; show $v`:          {"a", "b"},
+		`if t; then v=a; fi; show $v`:                    {"a", "$v"},
+		`v=a; t || v=b; show $v`:                         {"b", "a"},
+		`cd /missing; show $PWD`:                         {"/missing", "/"},
+		`cd /missing && { t; show $PWD; }`:               {"/missing"},
+		`cd /missing || exit; show $PWD`:                 {"/missing"},
+		`set -e; cd /missing; show $PWD`:                 {"/missing"},
+		`set -e; cd /missing && t; show $PWD`:            {"/missing", "/"},
+		`set -e; set +o errexit; cd /missing; show $PWD`: {"/missing", "/"},
+		`trap 'show $v' EXIT; v=late`:                    {"late"},
+		`pushd /a; pushd b; popd; cd ../c; show $PWD;`:   {"/c"},
 	} {
 		if got := read(t, script); !slices.Equal(got, want) {
 			t.Errorf("%q: want %q, got %q", script, want, got)

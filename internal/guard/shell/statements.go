@@ -170,11 +170,14 @@ func (sh *interpreter) andOr(c *syntax.BinaryCmd) Stream {
 	links := flatten(c)
 	read := func(links []syntax.BinaryCmd) {
 		for _, link := range links {
-			if link.Op != syntax.OrStmt {
+			errexit := sh.errexit
+			sh.errexit = errexit && link.Y == c.Y // set -e watches only a list's last command
+			if link.Op == syntax.OrStmt {
+				out.add(sh.afterFailure(link.Y))
+			} else {
 				out.add(sh.stmt(link.Y))
-				continue
 			}
-			out.add(sh.afterFailure(link.Y))
+			sh.errexit = sh.errexit || errexit && link.Y != c.Y
 		}
 	}
 	certain := 1 + slices.IndexFunc(links, func(link syntax.BinaryCmd) bool {

@@ -11,7 +11,12 @@ import (
 
 // Harm describes the first such statement in a script, or returns "".
 func Harm(script string) string {
-	for _, statement := range statements(script) {
+	all, _ := statements(script)
+	if slices.ContainsFunc(all, func(s statement) bool { return s.has("execute exec prepare") }) || strings.Contains(script, `\gexec`) {
+		built, _ := statements(Quoted(script))
+		all = append(all, built...)
+	}
+	for _, statement := range all {
 		if harm := harmOf(statement); harm != "" {
 			return harm
 		}
@@ -19,11 +24,30 @@ func Harm(script string) string {
 	return documentHarm(script)
 }
 
-func harmOf(s statement) string {
-	if s.is(0, "explain") && !s.is(1, "analyze") || s.is(0, "create grant revoke select") {
-		return ""
+// Quoted returns, as a script, the strings in a script that start a DROP or a TRUNCATE.
+func Quoted(script string) string {
+	var built strings.Builder
+	_, texts := statements(script)
+	for _, text := range texts {
+		if statement(strings.Fields(text)).is(0, "drop truncate") {
+			built.WriteString(text + ";\n")
+		}
 	}
-	for i := range s {
+	return built.String()
+}
+
+func harmOf(s statement) string {
+	switch {
+	case s.is(0, "create") && s.is(2, "replace") && s.is(3, "table"):
+		return "Replaces the table " + s[3:].name()
+	case s.is(0, "explain") && !s.is(1, "analyze"), s.is(0, "create grant revoke select merge"):
+		return ""
+	case s.is(0, "reset") && s.is(1, "master binary"):
+		return "Deletes the logs that replicas and recovery need"
+	case s.is(0, "drop") && s.is(1, "type domain extension function sequence") && s.has("cascade"):
+		return "Drops " + s[2:].name() + " and all that depends on it"
+	}
+	for i := range s[:min(len(s), maxVerbs)] {
 		// A verb starts a statement, or follows a WITH clause or a block's start.
 		if i > 0 && !s.is(i-1, "( ) begin then analyze") && !s.is(0, "alter match") {
 			continue
@@ -33,7 +57,7 @@ func harmOf(s statement) string {
 			if !rest.is(0, "constraint index key default not foreign primary check identity") {
 				return "Drops a column of " + s[min(2, len(s)):].name() + ", with its data"
 			}
-		case s.is(i, "drop") && rest.is(0, "table database schema keyspace owned user role measurement"):
+		case s.is(i, "drop remove") && rest.is(0, "table database schema keyspace owned user role measurement"):
 			return "Drops the " + strings.ToLower(rest[0]) + " " + rest[1:].name()
 		case s.is(i, "drop") && rest.is(0, "view materialized"):
 			return "Drops the view " + rest.name()
@@ -41,13 +65,10 @@ func harmOf(s statement) string {
 			return "Empties the table " + rest.name()
 		case s.is(i, "delete") && s.is(0, "match") && !s.has("where {"):
 			return "Deletes every node of a graph"
-		case s.is(i, "delete") && !s.is(0, "alter match") && !rest.isSelective():
+		case s.is(i, "delete") && !s.is(0, "match") && (!s.is(0, "alter") || rest.is(0, "where")) && !rest.isSelective():
 			return "Deletes every row of " + rest.name()
 		case s.is(i, "update") && !s.is(0, "alter") && rest.has("set") && !rest.isSelective():
 			return "Rewrites every row of " + rest.name()
-		}
-		if i > maxVerbs {
-			break
 		}
 	}
 	return ""
@@ -74,7 +95,7 @@ func (s statement) name() string {
 			return word
 		}
 	}
-	return "that is named next"
+	return "that the script names"
 }
 
 // isSelective reports whether a DELETE or UPDATE has a condition of its own
@@ -92,15 +113,23 @@ func (s statement) isSelective() bool {
 		case depth == 0 && s.is(i, "limit join"):
 			return true
 		case depth == 0 && s.is(i, "where"):
-			condition := strings.ToLower(strings.Join(s[i+1:], ""))
-			return !wordlist.Matches("1 true 1=1 0=0 '=' id>0 id>=0 idisnotnull *or1=1 *ortrue", condition)
+			return !s[i+1:].alwaysHolds()
 		}
 	}
 	return false
 }
 
-func statements(script string) []statement {
-	var all []statement
+// alwaysHolds reports whether a WHERE clause plainly picks every row.
+func (s statement) alwaysHolds() bool {
+	if end := slices.IndexFunc(s, func(word string) bool { return strings.EqualFold(word, "returning") }); end >= 0 {
+		s = s[:end]
+	}
+	return len(s) == 3 && s[1] == "=" && strings.EqualFold(s[0], s[2]) ||
+		wordlist.Matches("1 true id>0 id>=0 idisnotnull *or1=1 *ortrue", strings.ToLower(strings.Join(s, "")))
+}
+
+// statements splits a script, and also returns the text of its strings.
+func statements(script string) (all []statement, texts []string) {
 	var current statement
 	for script != "" {
 		c, length := script[0], 1
@@ -113,6 +142,9 @@ func statements(script string) []statement {
 			length = through(script, 1, "\n")
 		case c == '\'':
 			length, current = through(script, 1, "'"), append(current, "'")
+			texts = append(texts, strings.Trim(script[:length], "'"))
+		case c == '\n' && endsBatch(script[1:]):
+			all, current, length = append(all, current), nil, len("\nGO")
 		case c == ';':
 			all, current = append(all, current), nil
 		case isWordByte(c):
@@ -125,7 +157,12 @@ func statements(script string) []statement {
 		}
 		script = script[length:]
 	}
-	return append(all, current)
+	return append(all, current), texts
+}
+
+// endsBatch reports whether text starts with a line that holds only SQL Server's GO.
+func endsBatch(text string) bool {
+	return strings.EqualFold(text, "go") || len(text) > 2 && strings.EqualFold(text[:2], "go") && (text[2] == '\n' || text[2] == '\r')
 }
 
 // through returns the length of text up to the end of the next end mark.
