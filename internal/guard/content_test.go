@@ -2,7 +2,11 @@ package guard_test
 
 import (
 	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -143,4 +147,47 @@ func TestAFilesTextIsNeverQuoted(t *testing.T) {
 	}
 	strict.Forbidden = []string{"^make opaque-one"}
 	f.expect(strict, []verdictCase{{"make $(cat key)", guard.Deny, guard.ProfileList}})
+}
+
+// These scripts only make empty files in a folder of their own, so Bash itself
+// can say which of their parts run.
+func TestNothingThatRunsIsContent(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
+	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "$", `\$`, "`", "\\`").Replace
+	ran, hidden := 0, 0
+	for range 300 {
+		command := "cat > a <<" + pick("E", "'E'", "-E") + "\n"
+		for i := range 4 {
+			command += fmt.Sprintf(pick(": %s", "%s", "$(%s)", "`%s`", ": $(\n%s\n)", ": \\\n%s", ": '${X:-$(%s)}'", `: \$(%s)`), fmt.Sprint("touch m", i)) + "\n"
+		}
+		command += "E\n" + pick("ls", "ls", "sh a", ". ./a", "cat a | sh", "cp a b; sh b")
+		for depth := range random.IntN(3) {
+			end := fmt.Sprint("END", depth)
+			command = pick("sh -c "+quote(command), "eval "+quote(command), `bash -c "`+escape(command)+`"`, `bash -c "`+command+`"`,
+				"bash <<'"+end+"'\n"+command+"\n"+end, "bash <<"+end+"\n"+command+"\n"+end)
+		}
+		dir := t.TempDir()
+		content := guard.Judge(guard.Call{Kind: guard.Shell, Command: command}, guard.BuiltIn(guard.Full), guard.Machine{Project: dir, Home: home}).Content
+		bash := exec.Command("bash", "-c", command)
+		bash.Dir = dir
+		_ = bash.Run() // some are broken halfway, and what ran until then counts
+		for i := range 4 {
+			name := fmt.Sprint("m", i)
+			at := strings.Index(command, "touch "+name)
+			isHidden := slices.ContainsFunc(content, func(span guard.Span) bool { return span.Start <= at && at < span.End })
+			_, err := os.Stat(dir + "/" + name)
+			switch {
+			case err == nil && isHidden:
+				t.Errorf("%q: touch %s runs and is hidden", command, name)
+			case err == nil:
+				ran++
+			case isHidden:
+				hidden++
+			}
+		}
+	}
+	if ran < 100 || hidden < 100 {
+		t.Errorf("only %d parts ran and %d were hidden", ran, hidden)
+	}
 }
