@@ -25,6 +25,7 @@ import (
 	"belay/internal/app"
 	"belay/internal/commandlog"
 	"belay/internal/demo"
+	"belay/internal/operator"
 	"belay/internal/replica"
 	"belay/internal/version"
 )
@@ -34,16 +35,24 @@ var litestreamSettings string
 
 // place is the flags that every command takes.
 type place struct {
-	Addr string `help:"Address to listen on." default:"127.0.0.1:8080" placeholder:"HOST:PORT"`
-	Data string `help:"Directory of the database, belay.db." default:"./data" placeholder:"DIR"`
-	URL  string `help:"Public address, which links are built from. By default it follows --addr."`
-
+	Addr       string `help:"The address to listen on. By default ${default}." default:"127.0.0.1:8080" placeholder:"HOST:PORT"`
+	Data       string `help:"The directory of the database, belay.db. By default ${default}." default:"./data" placeholder:"DIR"`
+	URL        string `help:"The public address, which links are built from. By default it follows --addr." placeholder:"URL"`
 	ReplicaURL string `help:"Where Litestream keeps a copy of the database, and restores a missing one from: s3://bucket/path, or a directory." placeholder:"URL"`
-	LogFormat  string `help:"The format of the server's own log: text or json." enum:"text,json" default:"text"`
+	LogFormat  string `help:"The format of the server's own log." default:"text" placeholder:"text|json"`
 }
 
 // AfterApply is called by kong once the flags are read.
 func (p *place) AfterApply() (err error) {
+	if p.LogFormat = strings.ToLower(p.LogFormat); p.LogFormat != "text" && p.LogFormat != "json" {
+		return fmt.Errorf("--log-format (BELAY_LOG_FORMAT) must be text or json, not %q", p.LogFormat)
+	}
+	if p.Data == "" {
+		return errors.New("--data must name a directory")
+	}
+	if p.Addr, err = app.CleanAddr(p.Addr); err != nil {
+		return err
+	}
 	p.URL, err = app.CleanURL(p.URL)
 	return err
 }
@@ -61,9 +70,9 @@ func (p *place) replica() replica.Config {
 
 // listen also returns the part of a server's configuration that these flags give.
 func (p *place) listen() (net.Listener, app.Config, error) {
-	listener, err := net.Listen("tcp", p.Addr)
+	listener, err := app.Listen(p.Addr)
 	if err != nil {
-		return nil, app.Config{}, fmt.Errorf("%w; choose another address with --addr", err)
+		return nil, app.Config{}, err
 	}
 	url := cmp.Or(p.URL, app.LocalURL(listener.Addr().String()))
 	return listener, app.Config{DataDir: p.Data, URL: url, Clock: time.Now, Log: p.logger(), Console: os.Stdout}, nil
@@ -72,8 +81,8 @@ func (p *place) listen() (net.Listener, app.Config, error) {
 type serveCommand struct {
 	MetricsToken string `help:"The bearer token that opens /metrics. Without one there are no metrics." placeholder:"TOKEN"`
 
-	People   app.People   `embed:""`
-	Channels app.Channels `embed:""`
+	People   app.People   `embed:"" group:"Mail and sign-in:"`
+	Channels app.Channels `embed:"" group:"Chat apps and push:"`
 }
 
 func (c *serveCommand) Run(ctx context.Context, at *place) error {
@@ -101,9 +110,9 @@ func (*demoCommand) Run(ctx context.Context, at *place) error {
 }
 
 type setupCommand struct {
-	Email        string `help:"The owner's mail address." required:""`
+	Email        string `help:"The owner's mail address." required:"" placeholder:"ADDRESS"`
 	Project      string `help:"The project's name." required:"" placeholder:"NAME"`
-	Name         string `help:"The owner's name, if the account is new. By default the start of the address."`
+	Name         string `help:"The owner's name, if the account is new. By default the start of the address." placeholder:"NAME"`
 	Organisation string `help:"The organisation's name, if the owner has none. By default the project's." placeholder:"NAME"`
 	JSON         bool   `help:"Print JSON."`
 }
@@ -113,7 +122,7 @@ func (c *setupCommand) Run(ctx context.Context, at *place) error {
 	if err := replica.Restore(ctx, at.replica(), at.Data, at.logger()); err != nil {
 		return err
 	}
-	result, err := app.Setup(ctx, at.Data, at.URL, app.LocalURL(at.Addr), accounts.Founding{
+	result, err := operator.Setup(ctx, at.Data, at.URL, app.LocalURL(at.Addr), accounts.Founding{
 		Name: c.Name, Email: c.Email, Organisation: c.Organisation, Project: c.Project,
 	})
 	if err != nil {
@@ -122,9 +131,7 @@ func (c *setupCommand) Run(ctx context.Context, at *place) error {
 	if c.JSON {
 		return json.NewEncoder(os.Stdout).Encode(result)
 	}
-	_, err = fmt.Printf("Sign in, once, within a day:  %s\nProject:                      %s\n"+
-		"Token of a new agent:         %s\nPersonal API token:           %s\n",
-		result.SignInURL, result.ProjectURL, result.AgentToken, result.APIToken)
+	_, err = fmt.Print(operator.DescribeSetup(result))
 	return err
 }
 
@@ -133,21 +140,7 @@ type verifyCommand struct {
 }
 
 func (c *verifyCommand) Run(ctx context.Context, at *place) error {
-	return db.Inspect(ctx, at.Data, func(q *db.Queries) error {
-		hasTriggers, err := q.CommandLogHasTriggers(ctx)
-		if err != nil {
-			return err
-		}
-		if !hasTriggers {
-			fmt.Fprintln(os.Stderr, "belay: warning: someone has dropped triggers that protect the log")
-		}
-		head, err := commandlog.Verify(ctx, q, c.Head)
-		if err != nil {
-			return fmt.Errorf("the command log does not verify: %w", err)
-		}
-		_, err = fmt.Printf("The command log is intact.\nRows: %d\nHead: %s\n", head.Length, head)
-		return err
-	})
+	return operator.VerifyLog(ctx, at.Data, c.Head, os.Stdout, os.Stderr)
 }
 
 type backupCommand struct {
@@ -169,53 +162,70 @@ type planCommand struct {
 }
 
 func (c *planCommand) Run(ctx context.Context, at *place) error {
-	orgs, err := app.Plan(ctx, at.Data, c.Organisation, app.PlanChange{LogDays: c.LogDays, IsCustomAllowed: c.CustomProfiles})
+	orgs, err := operator.Plan(ctx, at.Data, c.Organisation, operator.PlanChange{LogDays: c.LogDays, IsCustomAllowed: c.CustomProfiles})
 	if err != nil {
 		return err
 	}
-	for _, org := range orgs {
-		fmt.Printf("%s: %s\n", org.Slug, app.DescribePlan(org))
-	}
-	return nil
+	_, err = fmt.Print(operator.DescribePlans(orgs))
+	return err
 }
 
 type healthCommand struct{}
 
-func (*healthCommand) Run(ctx context.Context, at *place) error { return app.CheckHealth(ctx, at.Addr) }
+func (*healthCommand) Run(ctx context.Context, at *place) error {
+	return operator.CheckHealth(ctx, app.LocalURL(at.Addr))
+}
 
-// dropEmptySettings makes a variable with no value mean the default, as people
-// who leave one blank expect. An empty address would listen on every interface.
-func dropEmptySettings() {
+type commandLine struct {
+	Place place        `embed:""`
+	Serve serveCommand `cmd:"" default:"withargs" help:"Run the server. This is the default command."`
+	Demo  demoCommand  `cmd:"" help:"Try Belay with a scripted agent that executes nothing. Nothing is kept."`
+	Setup setupCommand `cmd:"" help:"Make an owner, organisation and project where missing, and one more agent."`
+	Log   struct {
+		Verify verifyCommand `cmd:"" help:"Check that no row of the command log was edited or removed, and print its head."`
+	} `cmd:"" help:"Work with the command log."`
+	Backup  backupCommand    `cmd:"" help:"Copy the database to a file, also while the server runs."`
+	Plan    planCommand      `cmd:"" help:"Show or limit what an organisation may use."`
+	Health  healthCommand    `cmd:"" help:"Exit with 0 if the server at --addr is well."`
+	Version kong.VersionFlag `help:"Print the version." env:"-"`
+}
+
+const description = `Hand tasks to coding agents, and stay in control.
+
+With no command, belay runs the server. Its settings for mail, sign-in and chat apps are under "belay serve --help".`
+
+// tidyVariables trims Belay's, which a file with Windows line ends would spoil,
+// and makes a blank one mean the default.
+func tidyVariables() {
 	for _, variable := range os.Environ() {
-		if name, value, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "BELAY_") && strings.TrimSpace(value) == "" {
+		name, value, _ := strings.Cut(variable, "=")
+		if !strings.HasPrefix(name, "BELAY_") {
+			continue
+		}
+		if value = strings.TrimSpace(value); value == "" {
 			os.Unsetenv(name)
+		} else {
+			os.Setenv(name, value)
 		}
 	}
 }
 
 func main() {
-	dropEmptySettings()
-	var cli struct {
-		Place place        `embed:""`
-		Serve serveCommand `cmd:"" default:"withargs" help:"Run the server. This is the default command."`
-		Demo  demoCommand  `cmd:"" help:"Try Belay with a scripted agent that executes nothing. Nothing is kept."`
-		Setup setupCommand `cmd:"" help:"Make an owner, organisation and project where missing, and one more agent."`
-		Log   struct {
-			Verify verifyCommand `cmd:"" help:"Check that no row of the command log was edited or removed, and print its head."`
-		} `cmd:"" help:"Work with the command log."`
-		Backup  backupCommand    `cmd:"" help:"Copy the database to a file, also while the server runs."`
-		Plan    planCommand      `cmd:"" help:"Show or limit what an organisation may use."`
-		Health  healthCommand    `cmd:"" help:"Exit with 0 if the server at --addr is well."`
-		Version kong.VersionFlag `help:"Print the version." env:"-"`
-	}
+	tidyVariables()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	command := kong.Parse(&cli,
+	var line commandLine
+	parser := kong.Must(&line,
 		kong.Name("belay"),
-		kong.Description("Hand tasks to coding agents, and stay in control."),
+		kong.Description(description),
 		kong.Vars{"version": "belay " + version.String()},
 		kong.DefaultEnvars("BELAY"),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}),
 		kong.BindTo(ctx, (*context.Context)(nil)),
 	)
-	command.FatalIfErrorf(command.Run(&cli.Place))
+	command, err := parser.Parse(os.Args[1:])
+	if err != nil {
+		parser.FatalIfErrorf(fmt.Errorf("%w; see belay --help", err))
+	}
+	parser.FatalIfErrorf(operator.WithAdvice(command.Run(&line.Place)))
 }

@@ -18,7 +18,7 @@ const FileName = "belay.db"
 // Path makes the data directory if it is missing, and returns the database's absolute path.
 func Path(dir string) (string, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return "", fmt.Errorf("create the data directory: %w", err)
+		return "", fmt.Errorf("the data directory, which --data names, cannot be made: %w", err)
 	}
 	return filepath.Abs(filepath.Join(dir, FileName))
 }
@@ -70,12 +70,12 @@ func Backup(ctx context.Context, dir, target string) error {
 		return err
 	}
 	if _, err := os.Lstat(target); err == nil {
-		return fmt.Errorf("%s exists already; choose a new name", target)
+		return fmt.Errorf("%q exists already; choose a new name", target)
 	}
 	// A copy that is cut short never has the name of a backup.
 	partial, err := os.CreateTemp(filepath.Dir(target), filepath.Base(target)+".partial-")
 	if err != nil {
-		return err
+		return fmt.Errorf("the backup cannot be written in %s: %w", filepath.Dir(target), errors.Unwrap(err))
 	}
 	defer os.Remove(partial.Name())
 	conn := pool(path, inspecting)

@@ -10,10 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
-	"syscall"
 	"time"
-
-	"github.com/mattn/go-sqlite3"
 )
 
 // Store is an open database. Its embedded queries read; Write changes.
@@ -65,13 +62,4 @@ func (s *Store) Now() Time { return Time{s.clock().UTC().Truncate(time.Milliseco
 // Close finishes the write under way and closes the file.
 func (s *Store) Close() error {
 	return errors.Join(s.readers.Close(), s.bulk.Close(), s.writer.close())
-}
-
-// IsMissing reports whether err says that a query found no row.
-func IsMissing(err error) bool { return errors.Is(err, sql.ErrNoRows) }
-
-// IsDiskFull reports whether err says that the disk had no room for a write.
-func IsDiskFull(err error) bool {
-	failure, ok := errors.AsType[sqlite3.Error](err)
-	return ok && (failure.Code == sqlite3.ErrFull || failure.SystemErrno == syscall.ENOSPC || failure.SystemErrno == syscall.EDQUOT)
 }

@@ -8,6 +8,7 @@ import (
 	"belay/internal/api"
 	"belay/internal/app"
 	"belay/internal/apptest"
+	"belay/internal/operator"
 )
 
 func TestMetricsNeedTheirToken(t *testing.T) {
@@ -35,13 +36,13 @@ func TestAdminsSeeReplicationAndThePlan(t *testing.T) {
 	s.Join("member@example.com", access.Member).Get("/o/acme/server").Is(http.StatusForbidden)
 	s.Owner.Get("/o/acme/server").OK().Shows("Replication Off", "All of it can be viewed", "Built-in and custom")
 
-	for _, change := range []app.PlanChange{{LogDays: new(int64(30))}, {IsCustomAllowed: new(false)}} {
-		if _, err := app.Plan(t.Context(), s.Config.DataDir, "acme", change); err != nil {
+	for _, change := range []operator.PlanChange{{LogDays: new(int64(30))}, {IsCustomAllowed: new(false)}} {
+		if _, err := operator.Plan(t.Context(), s.Config.DataDir, "acme", change); err != nil {
 			t.Fatal(err)
 		}
 	}
 	for slug, days := range map[string]int64{"": 1, "nobody": 1, "acme": -1} {
-		if _, err := app.Plan(t.Context(), s.Config.DataDir, slug, app.PlanChange{LogDays: &days}); err == nil {
+		if _, err := operator.Plan(t.Context(), s.Config.DataDir, slug, operator.PlanChange{LogDays: &days}); err == nil {
 			t.Errorf("%q was given a plan of %d days", slug, days)
 		}
 	}

@@ -3,8 +3,7 @@ package app
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"net/url"
+	"errors"
 	"strings"
 	"sync"
 
@@ -35,14 +34,13 @@ func (c Channels) clean() (Channels, error) {
 	for _, token := range []*string{&c.TelegramToken, &c.SlackBotToken, &c.SlackAppToken} {
 		*token = strings.TrimSpace(*token)
 	}
-	for name, address := range map[string]*string{"TELEGRAM": &c.TelegramURL, "SLACK": &c.SlackURL, "PUSH": &c.PushURL} {
-		*address = strings.TrimRight(strings.TrimSpace(*address), "/")
-		parsed, err := url.Parse(*address)
-		if *address != "" && (err != nil || parsed.Host == "" || (parsed.Scheme != "https" && parsed.Scheme != "http")) {
-			return c, fmt.Errorf("BELAY_%s_URL must start with https:// or http://", name)
-		}
+	var telegramErr, slackErr, pushErr error
+	c.TelegramURL, telegramErr = cleanServiceURL("BELAY_TELEGRAM_URL", c.TelegramURL)
+	c.SlackURL, slackErr = cleanServiceURL("BELAY_SLACK_URL", c.SlackURL)
+	if c.PushURL, pushErr = CleanURL(c.PushURL); pushErr != nil {
+		pushErr = errors.New("BELAY_PUSH_URL must be like https://push.example.com, with no path")
 	}
-	return c, nil
+	return c, errors.Join(telegramErr, slackErr, pushErr)
 }
 
 // wireNotices gives the server its channels. With no mail server it mails no notices.
@@ -59,7 +57,7 @@ func wireNotices(server *handlers.Server, config Config, box *outbox.Box, mailSe
 	if mailServer != nil {
 		routes[notice.Email] = mailer.Route()
 	}
-	server.Push = push.New(server.Notify, strings.ToLower(channels.PushURL))
+	server.Push = push.New(server.Notify, channels.PushURL)
 	routes[notice.Push] = server.Push.Route()
 	if channels.TelegramToken != "" {
 		if server.Telegram, err = telegram.New(server.Notify, channels.TelegramToken, cmp.Or(channels.TelegramURL, "https://api.telegram.org")); err != nil {

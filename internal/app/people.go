@@ -29,7 +29,7 @@ type People struct {
 type Registration struct {
 	ClientID     string `help:"Turns on sign-in with ${provider}." placeholder:"ID"`
 	ClientSecret string `help:"The secret that goes with that id." placeholder:"SECRET"`
-	URL          string `help:"An address in place of ${provider}'s own."`
+	URL          string `help:"An address in place of ${provider}'s own." placeholder:"URL"`
 }
 
 // mailServer is nil when the operator named none.
@@ -58,23 +58,21 @@ func wirePeople(server *handlers.Server, config Config, box *outbox.Box, mailSer
 	if server.SignIn.CodeKey, err = signin.LoadCodeKey(config.DataDir); err != nil {
 		return err
 	}
-	return errors.Join(people.GitHub.offer(server.SignIn, signin.GitHub), people.Google.offer(server.SignIn, signin.Google))
+	return errors.Join(people.GitHub.offer(server.SignIn, "BELAY_GITHUB", signin.GitHub), people.Google.offer(server.SignIn, "BELAY_GOOGLE", signin.Google))
 }
 
 // offer adds the provider to the ways of signing in, if the operator set it up.
-func (r Registration) offer(to *signin.Service, provide func(signin.Registration, string) *signin.Provider) error {
-	clean := signin.Registration{
-		ClientID: strings.TrimSpace(r.ClientID), ClientSecret: strings.TrimSpace(r.ClientSecret),
-		URL: strings.TrimRight(strings.TrimSpace(r.URL), "/"),
+// Its variables start with prefix.
+func (r Registration) offer(to *signin.Service, prefix string, provide func(signin.Registration, string) *signin.Provider) error {
+	id, secret := strings.TrimSpace(r.ClientID), strings.TrimSpace(r.ClientSecret)
+	address, err := cleanServiceURL(prefix+"_URL", r.URL)
+	switch {
+	case err != nil || id+secret == "":
+		return err
+	case id == "" || secret == "":
+		return fmt.Errorf("%s_CLIENT_ID and %[1]s_CLIENT_SECRET go together; set both, or neither", prefix)
 	}
-	if cmp.Or(clean.ClientID, clean.ClientSecret) == "" {
-		return nil
-	}
-	provider := provide(clean, to.URL)
-	if clean.ClientID == "" || clean.ClientSecret == "" {
-		return fmt.Errorf("sign-in with %s needs both --%s-client-id and --%[2]s-client-secret", provider.Name, provider.Key)
-	}
-	to.Providers = append(to.Providers, provider)
+	to.Providers = append(to.Providers, provide(signin.Registration{ClientID: id, ClientSecret: secret, URL: address}, to.URL))
 	return nil
 }
 
@@ -86,7 +84,7 @@ func parseProxies(given []string) ([]netip.Prefix, error) {
 			proxy, err = address.Unmap().Prefix(address.Unmap().BitLen())
 		}
 		if err != nil {
-			return nil, fmt.Errorf("the trusted proxy %q must be an address or a range, like 10.0.0.5 or 10.0.0.0/8", text)
+			return nil, fmt.Errorf("BELAY_TRUSTED_PROXIES must list addresses or ranges, like 10.0.0.5,10.1.0.0/16, not %q", text)
 		}
 		proxies = append(proxies, proxy)
 	}

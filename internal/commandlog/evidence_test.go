@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"belay/internal/api"
-	"belay/internal/app"
 	"belay/internal/guard"
+	"belay/internal/operator"
 )
 
 func TestEvidenceStandsBesideAccept(t *testing.T) {
@@ -41,7 +41,7 @@ func TestEvidenceStandsBesideAccept(t *testing.T) {
 	l.Owner.Get(task+"/commands?task=SHOP-2").Shows("make test", "make forbidden").Lacks("make elsewhere")
 	l.Owner.Get(task + "/commands?verdict=deny").Shows("make forbidden").Lacks("make test")
 
-	_, err := app.Plan(t.Context(), l.Config.DataDir, "acme", app.PlanChange{LogDays: new(int64(1))})
+	_, err := operator.Plan(t.Context(), l.Config.DataDir, "acme", operator.PlanChange{LogDays: new(int64(1))})
 	must(t, err)
 	l.Owner.Get(task + "/commands").Shows("2 run").Lacks("ancient.go")
 	evidence, err := l.Commands.Evidence(t.Context(), l.Project, "SHOP-1")

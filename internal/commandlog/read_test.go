@@ -15,9 +15,9 @@ import (
 	"belay/db"
 	"belay/internal/access"
 	"belay/internal/api"
-	"belay/internal/app"
 	"belay/internal/apptest"
 	"belay/internal/guard"
+	"belay/internal/operator"
 )
 
 func TestAHeldCallIsOneRowWithItsLatestOutcome(t *testing.T) {
@@ -218,7 +218,7 @@ func TestAPlanHidesOldRowsUntilItIsLifted(t *testing.T) {
 	old.At = l.Store.Now().AddDate(0, 0, -8)
 	l.record(old, news("a", api.Failed), call("b", "make fresh"))
 	limit := func(days int64) {
-		_, err := app.Plan(t.Context(), l.Config.DataDir, "ACME", app.PlanChange{LogDays: &days})
+		_, err := operator.Plan(t.Context(), l.Config.DataDir, "ACME", operator.PlanChange{LogDays: &days})
 		must(t, err)
 	}
 

@@ -61,6 +61,17 @@ func TestAServerRefusesDataThatIsNotItsToUse(t *testing.T) {
 	wantFailure(t, s.command(), "a newer version of Belay")
 }
 
+func TestABadSettingSaysWhatToDo(t *testing.T) {
+	t.Parallel()
+	s := newServer(t)
+	wantFailure(t, s.command("--addr="), "must be like 127.0.0.1:8080")
+	wantFailure(t, s.command("--log-format", "xml"), "text or json")
+	wantFailure(t, s.command("srve"), "see belay --help")
+	must(t, os.MkdirAll(s.data, 0o700))
+	must(t, os.WriteFile(filepath.Join(s.data, "belay.db"), []byte(strings.Repeat("text", 2000)), 0o600))
+	wantFailure(t, s.command(), "the database is damaged", "restore a backup")
+}
+
 func TestAnEmptyVariableMeansTheDefault(t *testing.T) {
 	t.Parallel()
 	s := newServer(t)

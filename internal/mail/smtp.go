@@ -10,6 +10,7 @@ import (
 	"net"
 	"net/mail"
 	"net/url"
+	"strconv"
 	"strings"
 	"time"
 
@@ -38,10 +39,13 @@ type SMTP struct {
 func NewSMTP(address, from string) (*SMTP, error) {
 	server, err := url.Parse(strings.TrimSpace(address))
 	// The address may hold a password, so the message does not repeat it.
-	if err != nil || (server.Scheme != "smtp" && server.Scheme != "smtps") || server.Hostname() == "" ||
+	if err != nil || (server.Scheme != "smtp" && server.Scheme != "smtps") || server.Hostname() == "" || !isPort(server.Port()) ||
 		strings.Trim(server.Path, "/") != "" || server.Fragment != "" || (server.RawQuery != "" && server.RawQuery != "tls=off") {
 		return nil, errors.New("BELAY_SMTP_URL must be like smtp://host:587 or smtps://user:password@host:465, " +
 			"with special characters in the user and password percent-encoded")
+	}
+	if from == "" {
+		return nil, errors.New("a mail server needs a sender: set BELAY_MAIL_FROM, like belay@example.com")
 	}
 	sender, err := mail.ParseAddress(from)
 	if err != nil {
@@ -56,6 +60,12 @@ func NewSMTP(address, from string) (*SMTP, error) {
 		s.isImplicit, s.port = true, cmp.Or(server.Port(), "465")
 	}
 	return s, nil
+}
+
+// isPort is true for none too, which is the default.
+func isPort(text string) bool {
+	_, err := strconv.ParseUint(text, 10, 16)
+	return text == "" || err == nil
 }
 
 // Send implements Sender.

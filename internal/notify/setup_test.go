@@ -15,7 +15,8 @@ func TestBadSettingsAreNamedButNotRepeated(t *testing.T) {
 		"BELAY_TELEGRAM_TOKEN":  {TelegramToken: "1:hush hush"},
 		"BELAY_SLACK_APP_TOKEN": {SlackBotToken: "xoxb-hush"},
 		"BELAY_SLACK_BOT_TOKEN": {SlackBotToken: "xapp-hush", SlackAppToken: "xoxb-hush"},
-		"BELAY_PUSH_URL":        {PushURL: "hush.example.com"},
+		"BELAY_SLACK_URL":       {SlackURL: "hush.example.com"},
+		"BELAY_PUSH_URL":        {PushURL: "https://example.com/hush"},
 	} {
 		_, err := app.Open(t.Context(), app.Config{
 			DataDir: t.TempDir(), Clock: time.Now, Log: slog.New(slog.DiscardHandler), Console: io.Discard, Channels: channels,

@@ -47,7 +47,7 @@ type Replica struct {
 // If it cannot tell whether the replica holds one, it fails.
 func Open(ctx context.Context, config Config, dataDir string, log *slog.Logger) (*Replica, error) {
 	if _, err := exec.LookPath(program); err != nil {
-		return nil, fmt.Errorf("a replica needs Litestream, which go install tool builds in Belay's source: %w", err)
+		return nil, errors.New(`a replica needs litestream on the PATH; run "go install tool" in Belay's source, or use the container`)
 	}
 	database, err := db.Path(dataDir)
 	if err != nil {
@@ -94,7 +94,7 @@ func (r *Replica) prepare(ctx context.Context) error {
 	// To Litestream, a disk that is not mounted looks like a replica with nothing in it.
 	if r.directory != "" {
 		if err := os.Mkdir(r.directory, 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
-			return fmt.Errorf("the replica cannot be reached: %w", err)
+			return fmt.Errorf("the replica's directory cannot be made; check --replica-url, and that its disk is mounted: %w", err)
 		}
 	}
 	// `belay setup` may start at the same moment as the server.
@@ -105,13 +105,13 @@ func (r *Replica) prepare(ctx context.Context) error {
 	defer lock.Close()
 	if r.hasDatabase() {
 		if err := r.do(ctx, "databases"); err != nil {
-			return fmt.Errorf("the replica's address is not usable: %w", err)
+			return fmt.Errorf("--replica-url must be like s3://bucket/path, or a directory: %w", err)
 		}
 		return nil
 	}
 	r.log.Info("there is no database here, so looking for one in the replica")
 	if err := r.do(ctx, "restore", "-if-replica-exists", "-integrity-check", "quick", r.database); err != nil {
-		return fmt.Errorf("the replica cannot be read, and Belay will not start empty in its place: %w", err)
+		return fmt.Errorf("the replica cannot be read, and Belay will not start empty in its place; check --replica-url and its credentials: %w", err)
 	}
 	if !r.hasDatabase() {
 		r.log.Warn("the replica was reached and holds no backup, so this Belay starts empty; if it should not, stop it, check BELAY_REPLICA_URL and empty the data directory")

@@ -1,6 +1,7 @@
-package app
+package operator
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,14 +22,14 @@ type PlanChange struct {
 	IsCustomAllowed *bool
 }
 
-// Plan is `belay plan`; it works beside a running server. It changes and
-// returns the organisation with that slug, or with none returns them all.
+// Plan is `belay plan`. It changes and returns the organisation with that slug,
+// or with none returns them all.
 func Plan(ctx context.Context, dataDir, slug string, change PlanChange) (orgs []db.Org, err error) {
 	switch {
 	case slug == "" && change != PlanChange{}:
 		return nil, errors.New("name the organisation to change; belay plan lists them")
 	case change.LogDays != nil && (*change.LogDays < 0 || *change.LogDays > maxLogDays):
-		return nil, fmt.Errorf("the days of log must be from 1 to %d, or 0 for all", maxLogDays)
+		return nil, fmt.Errorf("--log-days must be from 1 to %d, or 0 for all", maxLogDays)
 	}
 	if _, err := db.Existing(dataDir); err != nil {
 		return nil, err
@@ -66,11 +67,19 @@ func (c PlanChange) apply(ctx context.Context, tx *db.Tx, org *db.Org) error {
 		return err
 	}
 	in := access.OrgScope{Actor: access.Actor{Name: "The server's operator"}, Org: *org}
-	return feed.OrgActivity(ctx, tx, in, "changed the plan to "+DescribePlan(*org))
+	return feed.OrgActivity(ctx, tx, in, "changed the plan to "+describePlan(*org))
 }
 
-// DescribePlan puts an organisation's plan in words.
-func DescribePlan(org db.Org) string {
+// DescribePlans gives each organisation a line.
+func DescribePlans(orgs []db.Org) string {
+	var lines strings.Builder
+	for _, org := range orgs {
+		fmt.Fprintf(&lines, "%s: %s\n", org.Slug, describePlan(org))
+	}
+	return cmp.Or(lines.String(), "There is no organisation yet.\n")
+}
+
+func describePlan(org db.Org) string {
 	log, profiles := "the whole log", "custom profiles"
 	if org.LogDays > 0 {
 		log = fmt.Sprintf("a %d-day log", org.LogDays)
