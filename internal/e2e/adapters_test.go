@@ -26,8 +26,7 @@ func TestFileToolsAreGuardedAndExitCodesLogged(t *testing.T) {
 
 		team.machine.wantFile(notes, "plain\n")
 		team.machine.wantNoFile(protected)
-		team.person.open(team.ProjectURL + "/commands")
-		team.person.seeRows("ol.calls > li", []string{"Declined", "rule.txt"}, []string{"exit 3", "Failed (3)"}, []string{"notes.txt", "Succeeded"})
+		team.seeCalls([]string{"Declined", "rule.txt"}, []string{"exit 3", "Failed (3)"}, []string{"notes.txt", "Succeeded"})
 	})
 }
 
@@ -87,8 +86,7 @@ func TestCodexPatchesAreJudgedOnceWithAllTheirPaths(t *testing.T) {
 
 	team.machine.wantNoFile(filepath.Join(team.machine.repo, "new.txt"))
 	team.machine.wantFile(filepath.Join(team.machine.repo, ".cursor", "rule.txt"), "rule\n")
-	team.person.open(team.ProjectURL + "/commands")
-	team.person.seeRows("ol.calls > li", []string{"Approved", "apply_patch", "Succeeded"}, []string{"Declined", "new.txt"})
+	team.seeCalls([]string{"Approved", "apply_patch", "Succeeded"}, []string{"Declined", "new.txt"})
 }
 
 func TestCodexStaysGuardedAndSandboxed(t *testing.T) {
@@ -123,8 +121,7 @@ func TestAHeldCallThatCodexWalksAwayFromWaitsForItsRetry(t *testing.T) {
 
 	team.person.see("stopped waiting")
 	team.person.click("Allow once")
-	team.person.open(team.ProjectURL + "/commands")
-	team.person.seeRows("ol.calls > li", []string{"Unanswered", discardChanges})
+	team.seeCalls([]string{"Unanswered", discardChanges})
 	team.machine.wantFile(work, "uncommitted\n")
 
 	agent = team.machine.start(codex, team.machine.repo)

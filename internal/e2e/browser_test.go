@@ -172,6 +172,18 @@ func (b *browser) fill(label, text string) {
 	b.do(chromedp.Evaluate[chromedp.Void](`document.activeElement.select()`), chromedp.KeyEvent(text))
 }
 
+// wantTyped checks what the field with this label holds.
+func (b *browser) wantTyped(label, want string) {
+	b.t.Helper()
+	eventually(b.t, func() error {
+		got, err := try(b, chromedp.Evaluate[string](control("field", label)+".element.value"))
+		if err == nil && got != want {
+			err = fmt.Errorf("%s holds %q, want %q", label, got, want)
+		}
+		return err
+	})
+}
+
 // choose picks an option of a list by typing its name, as a keyboard does.
 func (b *browser) choose(label, option string) {
 	b.t.Helper()

@@ -168,8 +168,8 @@ func TestPagesAndAClientWorkThroughCaddy(t *testing.T) {
 	b.see("echo through the proxy", "Succeeded")
 
 	b.click("Approvals")
-	m.write(filepath.Join(m.repo, "src", "cart.txt"), "not committed\n")
-	claude.beginShell("git reset --hard")
+	m.leaveUncommittedWork(m.repo)
+	claude.beginShell(discardChanges)
 	b.click("Allow once")
 	claude.wantSuccess()
 	claude.finish()

@@ -31,8 +31,7 @@ func TestNeitherSecretsNorOutputLeaveTheAgent(t *testing.T) {
 	agent.wantSuccess()
 	agent.belay("report", arguments{"summary": "Connect with postgres://app:" + password + "@db/shop"})
 	agent.finish()
-	team.person.open(team.ProjectURL + "/commands")
-	team.person.seeRows("ol.calls > li", []string{"[masked]", "Succeeded"}, []string{"[masked] cat output.txt", "Succeeded"})
+	team.seeCalls([]string{"[masked]", "Succeeded"}, []string{"[masked] cat output.txt", "Succeeded"})
 
 	for _, secret := range []string{password, output} {
 		must(t, nowhereIn(team.server.data, secret))
@@ -78,9 +77,11 @@ func TestAnImageLoadsOnlyWhenItsLinkIsOpened(t *testing.T) {
 
 	team.person.click("New task")
 	team.person.fill("Title", "Redraw the chart")
-	team.person.fill("Description", fmt.Sprintf(`![the chart](%s/chart) <img src="%[1]s/raw" alt="the raw one">`, elsewhere.URL))
+	team.person.fill("Description", fmt.Sprintf(`![the chart](%s/chart) <img src="%[1]s/raw" alt="the raw one"> ![local](/healthz) <video poster="%[1]s/poster"></video>`, elsewhere.URL))
 	team.person.click("Create task")
-	team.person.see("SHOP-1", "the chart", "the raw one")
+	team.person.see("SHOP-1", "the chart", "the raw one", "local")
+	team.person.seeRows(".prose a", []string{"the chart"}, []string{"the raw one"})
+	team.person.seeRows(".prose :is(img, video)")
 	team.person.click("the chart")
 	team.person.see("a picture")
 

@@ -4,18 +4,13 @@ package e2e
 
 import (
 	"fmt"
-	"io/fs"
 	"net/http"
-	"os"
-	"path/filepath"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
 
 	"github.com/chromedp/chromedp"
-
-	"belay/internal/api"
 )
 
 func TestAKilledServerKeepsEveryAcknowledgedEventOnce(t *testing.T) {
@@ -86,7 +81,7 @@ func TestTheLogOfAnOutageArrivesWholeAndMasked(t *testing.T) {
 			}
 		}
 	}
-	wantNowhereIn(t, m.home, secret)
+	must(t, nowhereIn(m.home, secret))
 
 	s.start()
 	var export string
@@ -100,18 +95,7 @@ func TestTheLogOfAnOutageArrivesWholeAndMasked(t *testing.T) {
 		must(t, contains(export, fmt.Sprintf("echo step-%d- [masked]", i)))
 	}
 	must(t, contains(s.wantLog(nil), fmt.Sprint(2*calls, ":")))
-	wantNowhereIn(t, s.data, secret)
-}
-
-func wantNowhereIn(t *testing.T, dir, secret string) {
-	t.Helper()
-	must(t, filepath.WalkDir(dir, func(path string, _ fs.DirEntry, _ error) error {
-		// A folder, or a file of the spool that has just been delivered, reads as nothing.
-		if content, _ := os.ReadFile(path); strings.Contains(string(content), secret) {
-			t.Errorf("%s holds the secret", path)
-		}
-		return nil
-	}))
+	must(t, nowhereIn(s.data, secret))
 }
 
 func TestSomeoneWithTheFileIsFoundOut(t *testing.T) {
@@ -144,9 +128,7 @@ func TestTheLiveTailCanBePaused(t *testing.T) {
 	b.fill("Search commands", "half typed")
 	s.record(account.AgentToken, "first")
 	b.see("make first")
-	if typed, err := try(b, chromedp.Evaluate[string](`document.activeElement.value`)); typed != "half typed" {
-		t.Errorf("the search holds %q, %v", typed, err)
-	}
+	b.wantTyped("Search commands", "half typed")
 
 	b.click("Pause")
 	b.see("Paused")
@@ -154,11 +136,7 @@ func TestTheLiveTailCanBePaused(t *testing.T) {
 	// The sidebar is still live, and hears of this later than of the command.
 	s.createTask(account.APIToken, "Mend the cart")
 	request[struct{}](s, account.AgentToken, http.MethodPost, "/claims", []byte("{}"))
-	report, err := http.NewRequest(http.MethodPost, s.url+api.Prefix+"/tasks/SHOP-1/report", strings.NewReader(`{"summary":"Mended"}`))
-	must(t, err)
-	report.Header.Set("Authorization", "Bearer "+account.AgentToken)
-	_, _, err = fetch(http.DefaultClient, report)
-	must(t, err)
+	request[struct{}](s, account.AgentToken, http.MethodPost, "/tasks/SHOP-1/report", []byte(`{"summary":"Mended"}`))
 	if text := b.see("Needs you\n1"); strings.Contains(text, "make second") {
 		t.Errorf("the paused page moved on:\n%s", text)
 	}

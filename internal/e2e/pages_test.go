@@ -5,25 +5,12 @@ package e2e
 import (
 	"fmt"
 	"net/http"
-	"net/http/httptest"
 	"testing"
 
 	"github.com/chromedp/chromedp"
 
 	"belay/internal/api"
 )
-
-// wantTyped checks what the field with this label holds.
-func (b *browser) wantTyped(label, want string) {
-	b.t.Helper()
-	eventually(b.t, func() error {
-		got, err := try(b, chromedp.Evaluate[string](control("field", label)+".element.value"))
-		if err == nil && got != want {
-			err = fmt.Errorf("%s holds %q, want %q", label, got, want)
-		}
-		return err
-	})
-}
 
 func TestLivePagesKeepWhatIsBeingTyped(t *testing.T) {
 	t.Parallel()
@@ -68,24 +55,6 @@ func TestLivePagesKeepWhatIsBeingTyped(t *testing.T) {
 	person.see(`has no task "SHOP-99"`)
 	person.wantTyped("Title", "Kept")
 	person.seeRows("label:has([aria-invalid])", []string{"Blocked by"})
-}
-
-func TestNoImageLoadsByItself(t *testing.T) {
-	t.Parallel()
-	author := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
-		t.Errorf("the page asked for %s", r.URL)
-	}))
-	defer author.Close()
-	server, person := startServer(t), startBrowser(t)
-	account := server.setup()
-	description := fmt.Sprintf(`![a chart](%[1]s/1.png) <img src="%[1]s/2.png" alt="raw"> ![local](/healthz) <video poster="%[1]s/3.png"></video>`, author.URL)
-	task := request[api.Task](server, account.APIToken, http.MethodPost, "/tasks", fmt.Appendf(nil, `{"title": "Images", "description": %q}`, description))
-
-	person.open(account.SignInURL)
-	person.open(task.URL)
-	person.see("a chart", "raw", "local")
-	person.seeRows(".prose a", []string{"a chart"}, []string{"raw"})
-	person.seeRows(".prose :is(img, video)")
 }
 
 func TestClosingThePhoneMenuPressesNothingUnderIt(t *testing.T) {

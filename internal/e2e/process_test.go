@@ -62,6 +62,21 @@ func run(t *testing.T, cmd *exec.Cmd) string {
 	return string(out)
 }
 
+// wantFailure runs a command that must fail and say the words.
+func wantFailure(t *testing.T, cmd *exec.Cmd, words ...string) {
+	t.Helper()
+	p := start(t, cmd)
+	select {
+	case <-p.exited:
+	case <-time.After(2 * patience):
+		t.Fatalf("%s is still running", cmd)
+	}
+	if p.err == nil {
+		t.Fatalf("%s succeeded", cmd)
+	}
+	must(t, contains(p.output.String(), words...))
+}
+
 // process is a program that runs beside a test, and no longer than it.
 type process struct {
 	t      *testing.T

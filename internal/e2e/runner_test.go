@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -214,7 +215,12 @@ func TestTheRunnerPausesAtAUsageLimit(t *testing.T) {
 				t.Error("the runner tried again by itself")
 			}
 			team.person.click("Resume")
-			eventually(t, func() error { return contains(fmt.Sprint(requests.Load() > before), "true") })
+			eventually(t, func() error {
+				if requests.Load() == before {
+					return errors.New("the runner has not tried again")
+				}
+				return nil
+			})
 		})
 	}
 }

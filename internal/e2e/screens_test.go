@@ -3,11 +3,16 @@
 package e2e
 
 import (
+	"encoding/base64"
 	"regexp"
+	"slices"
+	"strings"
 	"testing"
+	"time"
 
 	"belay/internal/access"
 	"belay/internal/apptest"
+	"belay/internal/mail/mailtest"
 )
 
 func TestEveryScreenOfANewInstallation(t *testing.T) {
@@ -16,11 +21,7 @@ func TestEveryScreenOfANewInstallation(t *testing.T) {
 	person := startTour(t, server, "new")
 
 	person.visit("welcome", regexp.MustCompile(`/welcome/\w+`).FindString(server.Output.String()), "Set up Belay")
-	person.fill("Your name", "Owner")
-	person.fill("Email", ownerEmail)
-	person.fill("Organisation", "Acme")
-	person.fill("First project", "Shop")
-	person.click("Set up Belay")
+	person.setUpBelay()
 	person.see("Agents")
 	person.followLinks()
 	person.visit("not found", "/nothing", "Not found")
@@ -77,6 +78,25 @@ func TestEveryScreenOfACrowdedInstallation(t *testing.T) {
 	person.click("Review changes")
 	person.stop("review of a profile", "would be judged differently")
 
+	person.readMail(server)
+
 	person.seen["/welcome/:secret"], person.seen["/offline"] = true, true // in the tour of a new installation
 	person.wantEveryRouteSeen()
+}
+
+// readMail audits one mail of each kind, known by some words in it.
+func (v *tour) readMail(server *crowded) {
+	v.t.Helper()
+	server.Advance(24 * time.Hour) // brings the digest
+	mails := server.Mails()
+	for kind, words := range map[string]string{
+		"invitation": "Open the invitation", "sign-in": "Sign in to Belay", "notices": "Unsubscribe", "digest": "Waiting for you",
+	} {
+		i := slices.IndexFunc(mails, func(mail mailtest.Mail) bool { return strings.Contains(mail.Parts["text/html"], words) })
+		if i < 0 {
+			v.t.Fatalf("no mail says %q", words)
+		}
+		v.open("data:text/html;base64," + base64.StdEncoding.EncodeToString([]byte(mails[i].Parts["text/html"])))
+		v.audit(v.axe, "mail-"+kind)
+	}
 }

@@ -3,10 +3,8 @@
 package e2e
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
-	"io"
 	"net/http"
 	"os/exec"
 	"path/filepath"
@@ -14,8 +12,6 @@ import (
 	"sync/atomic"
 	"syscall"
 	"testing"
-
-	"belay/internal/api"
 )
 
 const ownerEmail = "owner@example.com"
@@ -54,6 +50,11 @@ func (s *server) command(args ...string) *exec.Cmd {
 	cmd := exec.Command(filepath.Join(binaries, "belay"), args...)
 	cmd.Env = append([]string{"BELAY_ADDR=" + s.addr, "BELAY_DATA=" + s.data}, s.env...)
 	return cmd
+}
+
+// sqlite prepares the sqlite3 tool on the server's file.
+func (s *server) sqlite(statements string) *exec.Cmd {
+	return exec.Command("sqlite3", "-cmd", ".timeout 10000", filepath.Join(s.data, "belay.db"), statements)
 }
 
 // start also restarts a server after stop or kill.
@@ -106,44 +107,4 @@ func (s *server) setup() account {
 	printed := run(s.t, s.command("setup", "--email", ownerEmail, "--project", "Shop", "--json"))
 	must(s.t, json.Unmarshal([]byte(printed), &made))
 	return made
-}
-
-func (s *server) createTask(token, title string) api.Task {
-	s.t.Helper()
-	body, err := json.Marshal(api.NewTask{Title: title})
-	must(s.t, err)
-	return request[api.Task](s, token, http.MethodPost, "/tasks", body)
-}
-
-func (s *server) task(token, key string) api.Task {
-	s.t.Helper()
-	return request[api.Task](s, token, http.MethodGet, "/tasks/"+key, nil)
-}
-
-// hold asks for the approval of a command.
-func (s *server) hold(token, command string) api.Approval {
-	s.t.Helper()
-	return request[api.Approval](s, token, http.MethodPost, "/approvals", fmt.Appendf(nil, `{"command": %q, "dir": "/shop", "fingerprint": %[1]q}`, command))
-}
-
-// request calls the JSON API and fails the test unless the call succeeds.
-func request[Reply any](s *server, token, method, path string, body []byte) (decoded Reply) {
-	s.t.Helper()
-	call, err := http.NewRequest(method, s.url+api.Prefix+path, bytes.NewReader(body))
-	must(s.t, err)
-	call.Header.Set("Authorization", "Bearer "+token)
-	call.Header.Set("Content-Type", "application/json")
-	call.Close = true // a kept connection would not outlive a restart
-	reply, err := http.DefaultClient.Do(call)
-	must(s.t, err)
-	defer reply.Body.Close()
-	text, err := io.ReadAll(reply.Body)
-	must(s.t, err)
-	if reply.StatusCode >= http.StatusBadRequest {
-		s.t.Fatalf("%s %s: %s %s", method, path, reply.Status, text)
-	}
-	if reply.StatusCode != http.StatusNoContent {
-		must(s.t, json.Unmarshal(text, &decoded))
-	}
-	return decoded
 }

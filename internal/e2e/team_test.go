@@ -34,6 +34,23 @@ func startTeamWith(t *testing.T, p program, serverEnv ...string) team {
 	return team{account, server, person, machine}
 }
 
+// setUpBelay sends the first-run form, which is open.
+func (b *browser) setUpBelay() {
+	b.t.Helper()
+	b.fill("Your name", "Owner")
+	b.fill("Email", ownerEmail)
+	b.fill("Organisation", "Acme")
+	b.fill("First project", "Shop")
+	b.click("Set up Belay")
+}
+
+// seeCalls opens the command log, and waits until it has exactly these rows.
+func (team team) seeCalls(rows ...[]string) {
+	team.person.t.Helper()
+	team.person.open(team.ProjectURL + "/commands")
+	team.person.seeRows("ol.calls > li", rows...)
+}
+
 // discardChanges is a command that needs approval in a checkout with uncommitted work.
 const discardChanges = "git reset --hard"
 

@@ -93,7 +93,7 @@ func (v *tour) followLinks() {
 		if status := evaluate[int](v.browser, `performance.getEntriesByType("navigation")[0].responseStatus`); status != http.StatusOK {
 			v.t.Errorf("a link leads to %s, which answers %d", links[0], status)
 		}
-		links = append(links, evaluate[[]string](v.browser, `[...document.links].filter((a) => a.origin === origin).map((a) => a.href)`)...)
+		links = append(links, evaluate[[]string](v.browser, `[...document.links].filter((a) => a.origin === origin).map((a) => a.pathname)`)...)
 	}
 }
 

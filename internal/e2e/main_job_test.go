@@ -20,11 +20,7 @@ func doTheMainJob(t *testing.T, p program) {
 	// The first person signs in through the link that the server prints.
 	person.open(server.printedLink(`/welcome/\S+`))
 	person.look("welcome")
-	person.fill("Your name", "Owner")
-	person.fill("Email", ownerEmail)
-	person.fill("Organisation", "Example")
-	person.fill("First project", "Shop")
-	person.click("Set up Belay")
+	person.setUpBelay()
 
 	// They create a task.
 	person.click("Tasks")
