@@ -23,7 +23,7 @@ func (s *Server) showAccount(c *fiber.Ctx, who *visitor, newToken string) error 
 	if err != nil {
 		return err
 	}
-	return s.renderAs(c, "/account", views.Account(views.AccountPage{Account: account, Session: who.ID, NewToken: newToken}))
+	return s.renderAs(c, "/account", views.Account(views.AccountPage{Account: account, NewToken: newToken}))
 }
 
 func (s *Server) renameSelf(c *fiber.Ctx, who *visitor) error {

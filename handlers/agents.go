@@ -99,7 +99,9 @@ func agentDraft(form url.Values) accounts.AgentDraft {
 func chosenRoles(form url.Values) []db.ID {
 	var roles []db.ID
 	for _, text := range form["role"] {
-		roles = append(roles, parseID(text))
+		if text != "" {
+			roles = append(roles, parseID(text))
+		}
 	}
 	return roles
 }

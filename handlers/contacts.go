@@ -23,21 +23,17 @@ func (s *Server) contactRoutes(r routes) {
 	r.site.Post(settings+"/:contact/switch", s.signedIn(s.switchContact))
 	r.site.Post(settings+"/:contact/test", s.signedIn(s.testContact))
 	r.site.Post(settings+"/:contact/remove", s.signedIn(s.removeContact))
-	r.project.Post("/slack/remove", s.inProject(s.removeSlackChannel))
 	r.site.Get(notify.UnsubscribePath+":token", s.unsubscribePage)
 	r.site.Post(notify.UnsubscribePath+":token", s.unsubscribe)
 }
 
 func (s *Server) notificationSettings(c *fiber.Ctx, who *visitor) (err error) {
 	ctx, person := c.UserContext(), who.Actor()
-	page := views.SettingsPage{
+	page := views.ContactsPage{
 		Standing: s.Notify.Standing, BotName: s.Telegram.Name(), UserAgent: c.Get(fiber.HeaderUserAgent),
 		TelegramCode: s.Notify.Code(person, who.ID, notice.Telegram), SlackCode: s.Notify.Code(person, who.ID, notice.Slack),
 	}
 	if page.Contacts, err = s.Notify.Contacts(ctx, person); err != nil {
-		return err
-	}
-	if page.Channels, err = s.Notify.ProjectChannels(ctx, who.projects); err != nil {
 		return err
 	}
 	if page.Digest, err = s.Digest.Time(ctx, person); err != nil {

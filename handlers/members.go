@@ -15,7 +15,6 @@ func (s *Server) memberRoutes(r routes) {
 	r.project.Post("/roles", s.inProject(s.addRole))
 	r.project.Post("/roles/:role", s.inProject(s.renameRole))
 	r.project.Post("/roles/:role/delete", s.inProject(s.deleteRole))
-	r.project.Post("/name", s.inProject(s.renameProject))
 }
 
 func (s *Server) membersPage(c *fiber.Ctx, in access.Scope) error {
@@ -71,11 +70,4 @@ func (s *Server) deleteRole(c *fiber.Ctx, in access.Scope) error {
 		return err
 	}
 	return s.goTo(c, in.Path("members"), "Role deleted.")
-}
-
-func (s *Server) renameProject(c *fiber.Ctx, in access.Scope) error {
-	if err := s.Accounts.RenameProject(c.UserContext(), in, formOf(c).Get("name")); err != nil {
-		return err
-	}
-	return s.goTo(c, in.Path("members"), "Project renamed.")
 }

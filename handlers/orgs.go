@@ -29,7 +29,11 @@ func (s *Server) foundOrg(c *fiber.Ctx, who *visitor) error {
 }
 
 func (s *Server) orgPage(c *fiber.Ctx, in access.OrgScope) error {
-	return s.render(c, views.OrgProjects(in))
+	all, err := s.Profiles.List(c.UserContext(), in)
+	if err != nil {
+		return err
+	}
+	return s.render(c, views.OrgProjects(in, all, c.Request().URI().QueryArgs().Has("new")))
 }
 
 func (s *Server) renameOrg(c *fiber.Ctx, in access.OrgScope) error {

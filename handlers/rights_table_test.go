@@ -112,6 +112,7 @@ var rights = []right{
 	{admins, "POST /o/acme/profiles/{profile}/delete", ""},
 
 	{team, "GET /p/acme/shop", ""},
+	{leads, "GET /p/acme/shop/settings", ""},
 	{leads, "POST /p/acme/shop/name", "name=Shop"},
 	{team, "GET /p/acme/shop/members", ""},
 	{leads, "POST /p/acme/shop/members", "user={colleague}"},

@@ -16,7 +16,6 @@ func (s *Server) runnerRoutes(r routes) {
 
 	r.project.Post("/agents/:agent/pause", s.inProject(s.pauseAgent))
 	r.project.Post("/agents/:agent/resume", s.inProject(s.resumeAgent))
-	r.project.Post("/trust/read-only", s.inProject(s.setSwitchFree))
 }
 
 func (s *Server) apiQueue(c *fiber.Ctx, in access.Scope) error {
@@ -41,11 +40,4 @@ func (s *Server) pauseAgent(c *fiber.Ctx, in access.Scope) error {
 
 func (s *Server) resumeAgent(c *fiber.Ctx, in access.Scope) error {
 	return s.backUnless(c, s.Accounts.ResumeAgent(c.UserContext(), in, parseID(c.Params("agent"))), "It takes tasks again.")
-}
-
-func (s *Server) setSwitchFree(c *fiber.Ctx, in access.Scope) error {
-	if err := s.Work.SetSwitchFree(c.UserContext(), in, formOf(c).Get("switch_free") != ""); err != nil {
-		return err
-	}
-	return s.goTo(c, in.Path("trust"), "The setting for read-only tasks is saved.")
 }

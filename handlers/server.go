@@ -116,6 +116,7 @@ func (s *Server) Router() *fiber.App {
 	s.orgRoutes(r)
 	s.invitationRoutes(r)
 	s.memberRoutes(r)
+	s.projectSettingsRoutes(r)
 	s.notificationRoutes(r)
 	s.contactRoutes(r)
 	s.installedAppRoutes(r)

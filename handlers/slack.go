@@ -5,9 +5,6 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/gofiber/fiber/v2"
-
-	"belay/internal/access"
 	"belay/internal/notify"
 	"belay/internal/notify/slack"
 )
@@ -46,8 +43,4 @@ func (s *Server) setSlackChannel(ctx context.Context, command slack.Command, pro
 	}
 	return "This channel now follows the project, and a test is on its way. If the channel is private, invite Belay's app and type the command again.",
 		s.Notify.SetChannel(ctx, speaker, project, command.Channel)
-}
-
-func (s *Server) removeSlackChannel(c *fiber.Ctx, in access.Scope) error {
-	return s.backUnless(c, s.Notify.RemoveChannel(c.UserContext(), in), "The project has no Slack channel.")
 }

@@ -15,6 +15,7 @@ func (s *Server) trustRoutes(r routes) {
 	trust.Get("/switch/:key", s.inProject(s.switchPage))
 	trust.Post("/switch/:key", s.inProject(s.switchProfile))
 	trust.Post("/expiry", s.inProject(s.setExpiry))
+	trust.Post("/read-only", s.inProject(s.setSwitchFree))
 }
 
 func (s *Server) trustPage(c *fiber.Ctx, in access.Scope) error {
@@ -70,4 +71,11 @@ func (s *Server) setExpiry(c *fiber.Ctx, in access.Scope) error {
 		return err
 	}
 	return s.goTo(c, in.Path("trust"), "The approval settings are saved.")
+}
+
+func (s *Server) setSwitchFree(c *fiber.Ctx, in access.Scope) error {
+	if err := s.Work.SetSwitchFree(c.UserContext(), in, formOf(c).Get("switch_free") != ""); err != nil {
+		return err
+	}
+	return s.goTo(c, in.Path("trust"), "The setting for read-only tasks is saved.")
 }

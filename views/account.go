@@ -1,9 +1,7 @@
 package views
 
 import (
-	"cmp"
 	"context"
-	"strings"
 
 	"belay/db"
 	"belay/internal/accounts"
@@ -12,8 +10,6 @@ import (
 // AccountPage is a person's own page.
 type AccountPage struct {
 	accounts.Account
-	// Session is the one that reads the page.
-	Session db.ID
 	// NewToken is set only in the reply to the form that made it.
 	NewToken string
 }
@@ -38,29 +34,4 @@ func labelOf(options []option, id db.ID) string {
 		}
 	}
 	return ""
-}
-
-// Browsers and systems also name those that they descend from, so the order matters.
-var (
-	browserSigns = []option{
-		{value: "Edg", label: "Edge"}, {value: "OPR/", label: "Opera"}, {value: "Firefox/", label: "Firefox"}, {value: "FxiOS/", label: "Firefox"},
-		{value: "Chrome/", label: "Chrome"}, {value: "CriOS/", label: "Chrome"}, {value: "Safari/", label: "Safari"},
-	}
-	systemSigns = []option{
-		{value: "iPhone", label: " on iPhone"}, {value: "iPad", label: " on iPad"}, {value: "Android", label: " on Android"},
-		{value: "CrOS", label: " on ChromeOS"}, {value: "Windows", label: " on Windows"}, {value: "Mac OS", label: " on macOS"}, {value: "Linux", label: " on Linux"},
-	}
-)
-
-// browserName helps a person recognise a session: "Firefox on Linux".
-func browserName(userAgent string) string {
-	first := func(signs []option) string {
-		for _, sign := range signs {
-			if strings.Contains(userAgent, sign.value) {
-				return sign.label
-			}
-		}
-		return ""
-	}
-	return cmp.Or(first(browserSigns), "Unknown browser") + first(systemSigns)
 }

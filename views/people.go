@@ -6,6 +6,7 @@ import (
 	"belay/db"
 	"belay/internal/access"
 	"belay/internal/accounts"
+	"belay/internal/words"
 )
 
 // PeoplePage is an organisation's members and invitations.
@@ -28,7 +29,7 @@ func (p PeoplePage) rankOptions() []option {
 	var options []option
 	for _, rank := range accounts.Ranks {
 		if accounts.HasPowerOver(p.In, rank) {
-			options = append(options, option{string(rank), capital(string(rank)), rankHints[rank]})
+			options = append(options, option{string(rank), words.Capital(string(rank)), rankHints[rank]})
 		}
 	}
 	return options
@@ -57,16 +58,8 @@ func (p PeoplePage) likelyRole(from *access.Scope) string {
 func (p PeoplePage) terms(invitation db.Invitation) string {
 	for _, role := range p.roleOptions() {
 		if role.value == invitation.RoleID.String() {
-			return capital(invitation.Rank) + ", " + role.label
+			return words.Capital(invitation.Rank) + ", " + role.label
 		}
 	}
-	return capital(invitation.Rank)
-}
-
-func userOptions(users []db.User) []option {
-	options := make([]option, len(users))
-	for i, user := range users {
-		options[i] = option{value: user.ID.String(), label: user.Name + " (" + user.Email + ")"}
-	}
-	return options
+	return words.Capital(invitation.Rank)
 }

@@ -9,12 +9,6 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import "belay/internal/guard"
 
-var levelOptions = []option{
-	{string(guard.Standard), "Standard", "Work in the project is free. Whatever is risky asks you first."},
-	{string(guard.Strict), "Strict", "Reading is free. Every edit and every other command asks."},
-	{string(guard.Full), "Full", "Only risky commands and protected paths ask."},
-}
-
 // Welcome is the first-run form.
 func Welcome(action string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
@@ -61,11 +55,11 @@ func Welcome(action string) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = textInput(field{name: "name", label: "Your name", isRequired: true, attrs: templ.Attributes{"autocomplete": "name"}}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = textInput(field{name: "name", label: "Your name", isRequired: true, attrs: templ.Attributes{"autocomplete": "name", "autofocus": true}}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = textInput(field{name: "email", label: "Email", kind: "email", isRequired: true, hint: "You sign in with a link sent to it."}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = textInput(field{name: "email", label: "Email", kind: "email", isRequired: true, hint: "You sign in with a link sent to it.", attrs: templ.Attributes{"autocomplete": "email"}}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

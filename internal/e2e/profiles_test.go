@@ -9,6 +9,7 @@ import (
 )
 
 func TestTheRuleTesterAnswersAsYouType(t *testing.T) {
+	t.Parallel()
 	server := startServer(t)
 	account := server.setup()
 	b := startBrowser(t)
@@ -21,7 +22,8 @@ func TestTheRuleTesterAnswersAsYouType(t *testing.T) {
 	b.see("Risky command\n")
 	b.look("trust")
 
-	b.click("the organisation's profiles")
+	b.click("Switch profile")
+	b.click("Manage profiles")
 	b.click("Customise Standard")
 	b.fill("Try a command", "make deploy")
 	b.see("No rule of the profile holds it back", "It depends on what is in Makefile")
@@ -36,7 +38,8 @@ func TestTheRuleTesterAnswersAsYouType(t *testing.T) {
 	b.see("The profile is saved")
 
 	b.open(account.ProjectURL + "/trust")
-	b.click("Switch to Careful")
+	b.click("Switch profile")
+	b.click("Careful")
 	b.see("From Standard to Careful")
 	b.look("profile-switch")
 	b.click("Switch to Careful")
@@ -55,4 +58,23 @@ func TestTheRuleTesterAnswersAsYouType(t *testing.T) {
 	other.look("profile-review")
 	other.click("Save profile")
 	b.see("^make clean", "No rule of the profile holds it back")
+}
+
+func TestTrustSettingsAreSavedInPlace(t *testing.T) {
+	t.Parallel()
+	server, person := startServer(t), startBrowser(t)
+	account := server.setup()
+	person.open(account.SignInURL)
+	person.open(account.ProjectURL + "/trust")
+
+	person.fill("A request expires after", "a while\r")
+	person.seeRows("label:has([aria-invalid])", []string{"A request expires after"})
+	person.fill("A request expires after", "90\r")
+	person.see("The approval settings are saved")
+	for _, state := range []string{"true", "false"} {
+		person.enter("Let an agent switch to writing by itself")
+		person.seeRows("[role=switch][aria-checked="+state+"]", []string{"Let an agent switch"})
+	}
+	person.open(person.address())
+	person.wantTyped("A request expires after", "1 h 30 min")
 }

@@ -12,31 +12,24 @@ import (
 	"belay/internal/notice"
 )
 
-// ProjectChannel is a project that a person leads, with its Slack channel if it has one.
+// ProjectChannel is how a project stands with Slack. Contact is empty if it has no channel.
 type ProjectChannel struct {
-	In access.Scope
 	db.Contact
+	IsOffered bool
+	// Command is what to type in a channel to make it the project's.
+	Command string
 }
-
-// Command is what to type in a Slack channel to make it the project's.
-func (c ProjectChannel) Command() string { return "/belay channel " + handle(c.In) }
 
 // handle names a project in a chat: acme/shop.
 func handle(in access.Scope) string { return in.OrgSlug + "/" + strings.ToLower(in.Project.Prefix) }
 
-// ProjectChannels returns one for each of the projects that the person leads.
-func (s *Service) ProjectChannels(ctx context.Context, projects []access.Scope) (channels []ProjectChannel, err error) {
-	for _, in := range projects {
-		if !in.Leads || !s.Offers(notice.SlackChannel) {
-			continue
-		}
-		contact, err := s.Store.ContactOfProject(ctx, in.Project.ID)
-		if err != nil && !db.IsMissing(err) {
-			return nil, err
-		}
-		channels = append(channels, ProjectChannel{in, contact})
+// Channel returns a project's.
+func (s *Service) Channel(ctx context.Context, in access.Scope) (ProjectChannel, error) {
+	contact, err := s.Store.ContactOfProject(ctx, in.Project.ID)
+	if err != nil && !db.IsMissing(err) {
+		return ProjectChannel{}, err
 	}
-	return channels, nil
+	return ProjectChannel{contact, s.Offers(notice.SlackChannel), "/belay channel " + handle(in)}, nil
 }
 
 // SetChannel gives the Slack channel that the speaker is writing in to the

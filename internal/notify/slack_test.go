@@ -28,7 +28,8 @@ func startWithChannel(t *testing.T) *world {
 	t.Helper()
 	w := start(t)
 	w.linkSlack(w.Owner, "U1")
-	w.Owner.Post(w.contact(notice.Slack)+"/switch", "to", "off").Shows("/belay channel acme/shop")
+	w.Owner.Post(w.contact(notice.Slack)+"/switch", "to", "off").OK()
+	w.Owner.Get(w.Project.Path("settings")).Shows("/belay channel acme/shop")
 	w.wantIn(w.slack.Command("U1", shopChannel, " Channel  Acme/SHOP "), "now follows")
 	w.wantIn(w.channel(), "This is a test from Belay")
 	return w
@@ -99,8 +100,8 @@ func TestOnlyALeadWhoIsInAChannelGivesItToAProject(t *testing.T) {
 	w.flush()
 	wantCount(t, w.slack.Messages(shopChannel), 1)
 	wantCount(t, append(w.slack.Messages("COTHER"), w.slack.Messages(directMessage)...), 0)
-	developer.Get(settings).Lacks("#cshop")
-	w.Owner.Get(settings).Shows("#cshop")
+	developer.Get(w.Project.Path("settings")).Is(http.StatusForbidden).Lacks("#cshop")
+	w.Owner.Get(w.Project.Path("settings")).Shows("#cshop")
 }
 
 func TestARemovedChannelHearsNoMore(t *testing.T) {
@@ -129,7 +130,7 @@ func TestSlacksWaitsAndRefusalsAreHonoured(t *testing.T) {
 	w.hold("echo third")
 	w.Advance(time.Minute)
 	w.wantNotIn(w.channel(), "/approvals/2", "/approvals/3")
-	w.Owner.Get(settings).Shows("is_archived")
+	w.Owner.Get(w.Project.Path("settings")).Shows("is_archived")
 }
 
 func TestALinkedPersonGetsDirectMessages(t *testing.T) {

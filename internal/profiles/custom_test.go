@@ -146,6 +146,7 @@ func TestAProfileInUseCannotBeDeleted(t *testing.T) {
 	w := start(t)
 	w.makeCareful("forbidden", "^make deploy")
 	w.assign(shopTrust, "1")
+	w.Owner.Get(carefulPath).Shows("First choose another profile for Shop").Lacks(carefulPath + "/delete")
 	w.Owner.Post(carefulPath+"/delete", "from", carefulPath).Is(http.StatusConflict).Shows("First choose another profile for Shop")
 	if got := w.inForce(); got.Name != "Careful" {
 		t.Fatalf("the agent has %+v", got)
