@@ -78,5 +78,5 @@ if (place?.path === location.pathname) {
   scrollTo({ top: place.top });
   const control = document.querySelector(place.selector);
   (control?.closest("details")?.querySelector("summary") ?? control)?.focus({ preventScroll: true });
-  control?.setSelectionRange?.(control.value.length, control.value.length);
+  if (control?.selectionStart === 0) control.setSelectionRange(control.value.length, control.value.length);
 }
