@@ -9,7 +9,7 @@ import (
 
 func TestOnlyAHostAndPortIsAnAddressToListenOn(t *testing.T) {
 	for given, want := range map[string]string{
-		" 127.0.0.1:8080\r": "127.0.0.1:8080", ":8080": ":8080", "[::1]:0": "[::1]:0",
+		"\t127.0.0.1:8080\r": "127.0.0.1:8080", ":8080": ":8080", "[::1]:0": "[::1]:0",
 		"": "", "8080": "", "localhost": "", "localhost:": "", "localhost:99999": "", "http://localhost:8080": "",
 	} {
 		if got, err := app.CleanAddr(given); got != want || (err == nil) != (want != "") {

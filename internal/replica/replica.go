@@ -94,7 +94,7 @@ func (r *Replica) prepare(ctx context.Context) error {
 	// To Litestream, a disk that is not mounted looks like a replica with nothing in it.
 	if r.directory != "" {
 		if err := os.Mkdir(r.directory, 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
-			return fmt.Errorf("the replica's directory cannot be made; check --replica-url, and that its disk is mounted: %w", err)
+			return fmt.Errorf("the replica cannot be reached; check --replica-url, and that its disk is mounted: %w", err)
 		}
 	}
 	// `belay setup` may start at the same moment as the server.
