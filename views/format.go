@@ -43,8 +43,6 @@ func formatByAge(ctx context.Context, t time.Time, today, thisYear, otherwise st
 	return t.Format(today)
 }
 
-func count[N int | int64](n N, noun string) string { return words.Count(n, noun) }
-
 func fileSize(bytes int64) string {
 	switch {
 	case bytes >= 1_000_000:
@@ -54,8 +52,6 @@ func fileSize(bytes int64) string {
 	}
 	return words.Count(bytes, "byte")
 }
-
-func capital(text string) string { return words.Capital(text) }
 
 // excerpt is the start of a text's first line, for a one-line row.
 func excerpt(text string) string {
