@@ -20,14 +20,15 @@ import (
 
 // Each is near the longest that Belay takes, and has a stretch with nowhere to break.
 var (
-	longWord    = strings.Repeat("Wmw", 23)
-	longName    = "Very long " + longWord
-	longEmail   = strings.Repeat("long", 15) + "@" + strings.Repeat("department.", 5) + "example.com"
-	longTitle   = strings.Repeat("A title that goes on and on. ", 7) + longWord
-	longPath    = strings.Repeat("/a_deep_folder", 12)
-	longLink    = "https://example.com" + longPath
-	longCommand = "echo " + strings.Repeat(longWord, 3) + strings.Repeat(" --and-a-flag", 20) + "\n\u200bls " + longPath
-	longText    = longTitle + "\n\n- [ ] " + longLink + "\n\n```\n" + longCommand + "\n```\n\n" +
+	longWord     = strings.Repeat("Wmw", 23)
+	longName     = "Very long " + longWord
+	longEmail    = strings.Repeat("long", 15) + "@" + strings.Repeat("department.", 5) + "example.com"
+	invitedEmail = "new" + longEmail[3:]
+	longTitle    = strings.Repeat("A title that goes on and on. ", 7) + longWord
+	longPath     = strings.Repeat("/a_deep_folder", 12)
+	longLink     = "https://example.com" + longPath
+	longCommand  = "echo " + strings.Repeat(longWord, 3) + strings.Repeat(" --and-a-flag", 20) + "\n\u200bls " + longPath
+	longText     = longTitle + "\n\n- [ ] " + longLink + "\n\n```\n" + longCommand + "\n```\n\n" +
 		strings.Repeat("| Heading ", 12) + "|\n" + strings.Repeat("| --- ", 12) + "|\n" + strings.Repeat("| Cell ", 12) + "|"
 )
 
@@ -58,15 +59,15 @@ func startCrowded(t *testing.T) *crowded {
 	return s
 }
 
-// mailedLink returns the path that matches in the latest mail that has one.
-func (s *crowded) mailedLink(path string) string {
+// mailed returns what matches in the latest mail in which anything does.
+func (s *crowded) mailed(pattern string) string {
 	s.t.Helper()
 	for _, mail := range slices.Backward(s.Mails()) {
-		if link := regexp.MustCompile(path).FindString(mail.Text); link != "" {
-			return link
+		if found := regexp.MustCompile(pattern).FindString(mail.Text); found != "" {
+			return found
 		}
 	}
-	s.t.Fatalf("no mail has a link like %s", path)
+	s.t.Fatalf("no mail matches %s", pattern)
 	return ""
 }
 
@@ -79,7 +80,7 @@ func (s *crowded) addPeople() {
 	s.Owner.Post(project("agents", "1"), "name", longWord, "role", s.RoleID("developer")).OK()
 	s.Join(longEmail, access.Member, "manager", longWord[:40])
 	s.Join("other"+longEmail[5:], access.Admin)
-	s.Owner.Post("/o/acme/invitations", "email", "new"+longEmail[3:], "role", s.RoleID(longWord[:40])).OK()
+	s.Owner.Post("/o/acme/invitations", "email", invitedEmail, "role", s.RoleID(longWord[:40])).OK()
 	s.Owner.Post("/account/notifications/link", "app", "telegram").OK()
 	s.agent.Post("/agent", api.Hello{Program: "claude-code"}).OK()
 }

@@ -142,7 +142,7 @@ func TestWithNoReplicaTheContainerJustServes(t *testing.T) {
 	wantFailure(t, s.command(health...), "does not answer")
 	s.start()
 	run(t, s.command(health...))
-	must(t, contains(signIn(t, s.setup().SignInURL).get(s.url+"/o/shop/server"), ">Off<"))
+	must(t, contains(signIn(t, s.setup().SignInURL).get(s.url+"/o/shop/server"), "disk alone"))
 }
 
 func TestAReplicaOutOfReachNeverYieldsAnEmptyBelay(t *testing.T) {
