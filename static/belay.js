@@ -131,11 +131,8 @@ document.addEventListener("formdata", ({ target, formData }) => {
   for (const [name, value] of [...formData]) if (!value) formData.delete(name);
 });
 
-document.addEventListener("click", async (event) => {
-  const { target } = event;
+document.addEventListener("click", async ({ target }) => {
   target.closest(".toast")?.remove();
-  // The second half of a double click would decide the request that moved up into this place.
-  if (event.detail > 1 && target.closest("[data-decision] button")) event.preventDefault();
   if (target.matches("[data-copy]")) {
     const code = target.parentElement.querySelector("code");
     getSelection().selectAllChildren(code);
@@ -143,6 +140,20 @@ document.addEventListener("click", async (event) => {
     await navigator.clipboard.writeText(code.textContent);
     target.textContent = "Copied";
   }
+});
+
+// Two kinds of click decide nothing: one that closes a panel or menu, and the second half
+// of a double click, which would hit the request that moved up into this place.
+
+let isDismissing = false;
+
+document.addEventListener("pointerdown", ({ target }) => {
+  isDismissing = document.querySelector(":popover-open, details.menu[open]")?.contains(target) === false;
+});
+
+document.addEventListener("click", (event) => {
+  const isStray = event.detail > 1 || (event.detail === 1 && isDismissing);
+  if (isStray && event.target.closest("[data-decision] button")) event.preventDefault();
 });
 
 // Countdowns run from what the server said was left, so a wrong clock here does not matter.

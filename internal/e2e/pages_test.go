@@ -57,7 +57,7 @@ func TestLivePagesKeepWhatIsBeingTyped(t *testing.T) {
 	person.seeRows("label:has([aria-invalid])", []string{"Blocked by"})
 }
 
-func TestClosingThePhoneMenuPressesNothingUnderIt(t *testing.T) {
+func TestClosingAMenuOrPanelDecidesNothing(t *testing.T) {
 	t.Parallel()
 	server, person := startServer(t), startBrowser(t)
 	account := server.setup()
@@ -71,6 +71,10 @@ func TestClosingThePhoneMenuPressesNothingUnderIt(t *testing.T) {
 	person.see("Documents")
 	person.do(chromedp.MouseClickXY(phoneScreen-50, allow[1]))
 	person.seeNo("Documents")
+	person.click("Notifications, ")
+	person.see("Mark all as read")
+	person.click("Allow once")
+	person.seeNo("Mark all as read")
 	person.click("Decline")
 	person.see("Declined.")
 }
