@@ -97,11 +97,15 @@ func (c *call) readProgram() {
 	if c.unwrap() {
 		return
 	}
-	listed := c.consultTables()
-	if read := readerOf(c.name); read != nil {
+	covered := c.consultTables()
+	switch read := readerOf(c.name); {
+	case read != nil:
 		read(c)
-	} else if !c.findCommand() && !listed {
+	case c.findCommand():
+	case covered == noRow:
 		unlisted(c)
+	case covered == otherUses:
+		c.guessFromWords()
 	}
 }
 

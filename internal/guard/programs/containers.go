@@ -19,10 +19,13 @@ const (
 
 var containerDangers = []row{
 	{engines, "volume rm|remove|prune, system prune --volumes, system reset, compose down|rm -v|--volumes*, rm -v|--volumes, container rm -v|--volumes", "", "Removes volumes with the data in them"},
-	{"docker-compose podman-compose", "down|rm -v|--volumes*", "", "Removes volumes with the data in them"},
+	{"docker-compose podman-compose sail", "down|rm -v|--volumes*", "", "Removes volumes with the data in them"},
 	{engines, "system prune -a|--all", "", "Removes all stopped containers and unused images"},
 	{engines, "rm|stop|kill -a|--all, container|pod rm|stop|kill -a|--all", "", removesContainers},
 	{engines, "stack|service|secret|machine rm|remove, machine reset, swarm leave", "", "Removes running services"},
+	{engines, "stack deploy, service update|scale|rollback, node rm", "", changesCluster},
+	{"ddev", "import-db, snapshot restore, stop --remove-data|-R", "", dropsDatabase},
+	{"orb orbctl rdctl", "reset|factory-reset", "", "Removes volumes with the data in them"},
 }
 
 // containerFamily is the programs that run a command in a container.
@@ -32,7 +35,7 @@ func containerFamily(name string) reader {
 		return docker
 	case "docker-compose", "podman-compose":
 		return func(c *call) { c.compose(c.args) }
-	case "kubectl", "oc", "k":
+	case "kubectl", "oc", "k", "kubecolor":
 		return kubectl
 	case "lxc", "incus", "multipass", "limactl", "adb":
 		return func(c *call) {

@@ -30,6 +30,8 @@ var databaseDangers = []row{
 	{"dbt", "--full-refresh", "", "Rebuilds tables from nothing"},
 	{"rabbitmqctl rabbitmqadmin", "reset|force_reset|purge*|delete*", "", "Deletes queues or their messages"},
 	{"celery", "purge", "", "Deletes queued jobs"},
+	{"kafka-delete-records kafka-delete-records.sh kafka-streams-application-reset.sh", "", "", "Deletes the messages of a topic"},
+	{"rq", "empty", "", "Deletes queued jobs"},
 }
 
 // resetTasks are the names that task runners give to resetting a database.
@@ -52,7 +54,10 @@ var migrationDangers = []row{
 	{"goose dbmate migrate sea-orm-cli atlas", "... reset|drop|fresh, ... down-to 0, ... down -all, schema clean", "create|new", resetsDatabase},
 	{"migrate", "... down", "... down *, create", resetsDatabase},
 	{"hasura", "migrate apply ... all --down*, migrate apply --down=all, migrate delete", "", resetsDatabase},
-	{"drush", "sql-drop|sql:drop", "", resetsDatabase},
+	{"drush", "sql-drop|sql:drop|sql-sync|sql:sync|sql-create|sql:create|site-install|site:install|si", "", resetsDatabase},
+	{"wp", "db import, search-replace", "--export*", "Rewrites a site's database"},
+	{"artisan", "queue:clear|queue:flush|horizon:clear", "", "Deletes queued jobs"},
+	{"meteor", "reset", "", resetsDatabase},
 }
 
 // databaseFamily is the clients that take queries.

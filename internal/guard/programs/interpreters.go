@@ -168,6 +168,8 @@ func (c *call) frameworkShell(language code.Language, verbs string, inline []str
 		c.runSQL(c.Stdin.Text)
 	case verb == "sqlflush":
 		c.print("TRUNCATE;\n")
+	default:
+		c.guardProduction()
 	}
 }
 

@@ -3,7 +3,9 @@
 //
 // # Adding a program
 //
-// Take the first of these that fits.
+// Try it first: guess.go already asks about words such as destroy, db reset and
+// deploy in any program that has no reader. If it asks too much, add a row to
+// everyday there. Otherwise take the first of these that fits.
 //
 // If some of its uses are dangerous whatever the files are, add a row to a table
 // in clouds.go, databases.go, publishing.go or the like:

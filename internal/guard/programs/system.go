@@ -86,6 +86,10 @@ var systemDangers = []row{
 	{"restic borg", "forget|prune|delete", "", "Deletes backups"},
 	{"wsl", "--unregister", "", "Deletes a Linux installation"},
 	{"gh", "auth token, auth status -t|--show-token", "", "Prints an access token"},
+	{"zellij", "kill-all-sessions|ka", "", "Ends every zellij session"},
+	{"pass gopass lpass", "rm|remove", "", "Deletes a stored password"},
+	{"fastboot", "-w, erase|format|flash|flashall, flashing|oem unlock", "", "Erases a connected device"},
+	{"asr tmutil", "restore", "", "Replaces files with those of a backup"},
 }
 
 var systemChanges = []row{
@@ -98,6 +102,11 @@ var systemChanges = []row{
 	{"dpkg rpm pacman", "-r|-P|--remove|--purge|-e|-R", "", "Removes software from the machine"},
 	{"mount umount swapon", "*", "-l|-t", "Changes what is mounted"},
 	{"defaults", "write|delete", "", "Changes the user's settings"},
+	{"brew", "bundle cleanup -f|--force, bundle --cleanup", "", "Removes software from the machine"},
+	{"flatpak winget choco scoop mas", "uninstall|remove", "", "Removes software from the machine"},
+	{"ollama", "rm", "", "Removes a model from the machine"},
+	{"chezmoi", "apply|update, init --apply", "-n", "Replaces the user's settings files"},
+	{"tailscale", "down|logout|funnel", "funnel status", "Changes how the machine is connected"},
 }
 
 // systemFamily is the programs that act on processes, schedules and keys.

@@ -33,6 +33,7 @@ func tables() []table {
 		{effect.Danger, clusterDangers},
 		{effect.Danger, infrastructureDangers},
 		{effect.Danger, cloudDangers},
+		{effect.Danger, platformDangers},
 		{effect.Danger, forgeDangers},
 		{effect.Danger, databaseDangers},
 		{effect.Danger, migrationDangers},
@@ -45,22 +46,33 @@ func tables() []table {
 // rehearsals are the uses in which any program only says what it would do.
 const rehearsals = "--help|-help|--dry-run|--dryrun|--dry-run=client|--dry-run=server|--dry-run=true|--what-if|--pretend|--preview-only|--generate-cli-skeleton, help"
 
-// consultTables reports the first row that fits the call, and whether any row
-// names the program.
-func (c *call) consultTables() (listed bool) {
+// coverage is how much the tables say about a call.
+type coverage uint8
+
+const (
+	noRow      coverage = iota
+	otherUses           // rows name the program, but not this use
+	decidedUse          // a row asks about this use, or exempts it
+)
+
+// consultTables reports the first row that fits the call.
+func (c *call) consultTables() coverage {
+	found := noRow
 	for _, t := range tables() {
 		for _, r := range t.rows {
-			if !wordlist.Matches(r.programs, c.name) {
-				continue
-			}
-			listed = true
-			if r.fits(c.args) {
+			switch {
+			case !wordlist.Matches(r.programs, c.name):
+			case r.fits(c.args):
 				c.say(t.kind, r.does+": "+c.line())
-				return true
+				return decidedUse
+			case fitsAny(r.uses, c.args):
+				found = decidedUse
+			default:
+				found = max(found, otherUses)
 			}
 		}
 	}
-	return listed
+	return found
 }
 
 func (r row) fits(words []string) bool {
