@@ -19,7 +19,7 @@ var clusterDangers = []row{
 	{"tk nomad", "apply|prune|run, job run", "", changesCluster},
 	{"skaffold", "run|deploy|apply", "", changesCluster},
 	{"tilt devspace", "down|purge", "", "Removes resources from a cluster"},
-	{"kind k3d minikube eksctl kops argocd flux velero istioctl linkerd skaffold talosctl colima multipass limactl", "delete|uninstall|reset, * delete", "", "Removes a cluster or its resources"},
+	{"kind k3d minikube eksctl kops argocd flux velero istioctl linkerd skaffold talosctl colima multipass limactl", "delete|purge|uninstall|reset, * delete", "", "Removes a cluster or its resources"},
 	{"kubeadm", "reset", "", "Removes a cluster or its resources"},
 	{"nomad", "stop, job stop, system gc, * delete|purge", "", "Removes a cluster or its resources"},
 	{"vault bao consul", "delete, kv delete|destroy, kv metadata delete, secrets|auth disable, operator seal, lease|token revoke", "", "Removes stored secrets or settings"},

@@ -55,7 +55,7 @@ var everyday = []row{
 	{programs: "az", uses: "account clear"},
 	{programs: "vercel netlify netlify-cli ntl ns tns nativescript", uses: "deploy"}, // a preview, or to a device
 	{programs: "rush stack", uses: "publish|deploy|purge"},
-	{programs: "rw redwood ember", uses: "destroy|setup"},
+	{programs: "rw redwood ember molecule", uses: "destroy|setup"},
 	{programs: "coverage", uses: "erase"},
 	{programs: "pm2", uses: "delete|restart|stop"},
 	{programs: "xcrun", uses: "simctl"},

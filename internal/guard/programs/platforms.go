@@ -13,7 +13,7 @@ var platformDangers = []row{
 	{"fly flyctl wrangler firebase firebase-tools eb convex supabase", "deploy|publish|terminate|rollback, pages|functions|versions deploy", "--build-only", deploys},
 	{"vercel netlify netlify-cli ntl", "--prod|--production, promote|rollback|redeploy, alias set, domains move", "build|ls|list|env|pull|logs|inspect", deploys},
 	{"railway cf", "up|push", "", deploys},
-	{"cf", "delete*|stop", "", removesCloud},
+	{"cf", "delete*|stop|unmap-route|unbind-*", "", removesCloud},
 	{"supabase", "db|config push, migration up|down|repair --linked|--db-url*, backups restore", "--local", changesInfra},
 	{"hardhat truffle", "--network ... mainnet", "", deploys},
 	{"heroku netlify netlify-cli ntl firebase firebase-tools eb", "config:set|config:unset|env:set|env:unset|env:import|env:clone|functions:*:set|functions:*:unset|setenv", "", changesSettings},

@@ -52,7 +52,7 @@ var systemStops = []row{
 	{"ifconfig", "* down", "", editsSystem},
 	{"csrutil", "disable|clear", "", editsSystem},
 	{"spctl", "--master-disable|--global-disable", "", editsSystem},
-	{"networksetup systemsetup scutil", "-set*|--set", "", editsSystem},
+	{"networksetup systemsetup scutil", "-set*|--set|-create*|-remove*|-delete*", "", editsSystem},
 	{"defaults", "write|delete /library/*", "", editsSystem},
 	{"nvram", "-c|-d, *=*", "", editsSystem},
 	{"reg", "add|delete|import", "", editsSystem},
