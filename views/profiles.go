@@ -67,4 +67,3 @@ func verdictWords(verdict guard.Verdict) (tone, string) {
 	}
 	return danger, "Forbidden"
 }
-
