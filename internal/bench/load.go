@@ -16,6 +16,8 @@ const (
 	// The requests of one measure are bounded in count too.
 	mostRequests = 200_000
 	crowdTabs    = 200
+	// crowdConnections is how many of the crowd have a request under way at once.
+	crowdConnections = 250
 )
 
 // rate is how many calls a second the clients get through together.
@@ -38,7 +40,7 @@ func (r *rig) measureLoad() {
 		post(r, fmt.Sprintf("/tasks/SHOP-%d/comments", n%r.Tasks+1), r.account.APIToken, api.NewComment{Body: "The nightly build passes again."})
 	})), "1,500")
 	for _, calls := range []int{1, 25} {
-		batches := rate(32, func(n int) {
+		batches := rate(crowdConnections, func(n int) {
 			post(r, "/commands", r.Crowd[n%len(r.Crowd)], sampleEvents(time.Now(), "", n*calls, calls))
 		})
 		report(fmt.Sprintf("Durable log events, 1,000 agents, %d to a request", 2*calls), perSecond(batches*float64(2*calls)), "15,000")
