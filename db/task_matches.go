@@ -21,14 +21,14 @@ type TaskMatches struct {
 
 // MatchTasks finds the task with that number, and those in which each of the
 // text's words starts a word of the title or description. Text that has no such
-// words, like Chinese or punctuation, is looked for as it is.
+// words, like Chinese or punctuation, is looked for anywhere in them.
 func (q *Queries) MatchTasks(ctx context.Context, project ID, text string, number int64) (TaskMatches, error) {
 	if text == "" {
 		return TaskMatches{}, nil
 	}
 	words := prefixQuery(text)
 	if words == "" || strings.ContainsFunc(text, isUnspaced) {
-		return TaskMatches{condition: "(instr(title, ?) OR instr(description, ?))", args: []any{text, text}}, nil
+		return containingEach(strings.Fields(text)), nil
 	}
 	var list []byte
 	var ids IDs
@@ -46,6 +46,21 @@ func (q *Queries) MatchTasks(ctx context.Context, project ID, text string, numbe
 		marks[id-1] = 1
 	}
 	return TaskMatches{condition: "substr(?, id, 1) = x'01'", args: []any{marks}}, nil
+}
+
+// containingEach finds the tasks that have every part in their title or description, in any letter case.
+func containingEach(parts []string) TaskMatches {
+	var each conditions
+	for _, part := range parts {
+		if strings.ToLower(part) == strings.ToUpper(part) {
+			each.add("(instr(title, ?) OR instr(description, ?))", part, part)
+			continue
+		}
+		inTitle, pattern := containing("title", part)
+		inDescription, _ := containing("description", part)
+		each.add("("+inTitle+" OR "+inDescription+")", pattern, pattern)
+	}
+	return TaskMatches{condition: strings.Join(each.terms, " AND "), args: each.args}
 }
 
 // isUnspaced is true for the scripts whose words the index cannot tell apart.

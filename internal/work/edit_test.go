@@ -96,7 +96,7 @@ func TestFiltersAndSearch(t *testing.T) {
 	w := start(t)
 	w.Join("member@example.com", access.Member, "developer")
 	w.file(api.NewTask{Title: "Überweisung fails", Type: "bug", Description: "The refund is rounded."})
-	w.file(api.NewTask{Title: "支払いページ 100%", Priority: "high", Assignee: "member@example.com"})
+	w.file(api.NewTask{Title: "支払いページ 100%", Description: "PayPalとÉcoleのAPI", Priority: "high", Assignee: "member@example.com"})
 	w.file(api.NewTask{Title: "Old refunds", Role: "developer"})
 	w.act("SHOP-3", "status", "status", "done").OK()
 	w.person.Call(http.MethodPatch, "/tasks/SHOP-1", api.TaskEdit{Description: new("The refund is truncated.")}).OK()
@@ -106,6 +106,7 @@ func TestFiltersAndSearch(t *testing.T) {
 		"assignee=member@example.com": "2", "assignee=developer&status=all": "3",
 		"q=REFUND": "3 1", "q=refund&status=open": "1", "q=%C3%BCberw+trunc": "1", "q=rounded": "", "q=shop-2": "2",
 		"q=%E3%83%9A%E3%83%BC%E3%82%B8": "2", "q=%25": "2", `q=%22+OR+*+NEAR/(`: "",
+		"q=ページ+支払い": "2", "q=支払い+paypal": "2", "q=éCOLEのapi": "2", "q=支払い+refund": "",
 	} {
 		var numbers []string
 		for _, task := range apptest.Decode[api.TaskList](w.person.Get("/tasks?" + query)).Tasks {
