@@ -97,6 +97,10 @@ func discardBody(conn net.Conn) {
 }
 
 func askToSignIn(c *fiber.Ctx) error {
+	// This is how an EventSource is told to stop. It would take the sign-in page for a broken stream.
+	if c.Get(fiber.HeaderAccept) == "text/event-stream" {
+		return c.SendStatus(fiber.StatusNoContent)
+	}
 	next := localPath(formOf(c).Get(views.FromField))
 	if c.Method() == fiber.MethodGet {
 		next = c.OriginalURL()

@@ -84,6 +84,15 @@ func TestAnOpenPageWhoseSessionEndedIsReturnedTo(t *testing.T) {
 	}
 }
 
+func TestAStreamWhoseSessionEndedIsToldToStop(t *testing.T) {
+	t.Parallel()
+	browser := apptest.Start(t).NewBrowser()
+	browser.Header.Set("Accept", "text/event-stream")
+	if reply := browser.Get("/events"); reply.Status != http.StatusNoContent {
+		t.Errorf("the stream is answered with %d from %s", reply.Status, reply.Address)
+	}
+}
+
 func TestASetupLinkDoesNotSwitchAccountsSilently(t *testing.T) {
 	t.Parallel()
 	s := apptest.Start(t)
