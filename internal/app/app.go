@@ -44,6 +44,8 @@ type Config struct {
 	Log   *slog.Logger
 	// Console is read by the operator: the first-run link goes there.
 	Console io.Writer
+	// IsDemo labels every page as a sample, and leaves the greeting to the demo.
+	IsDemo  bool
 	Replica replica.Config
 	// MetricsToken opens /metrics.
 	MetricsToken string
@@ -68,7 +70,7 @@ func Open(ctx context.Context, config Config) (*App, error) {
 		return nil, err
 	}
 	store, hub := data.store, live.NewHub()
-	server := &handlers.Server{Store: store, Hub: hub, Log: config.Log, URL: config.URL}
+	server := &handlers.Server{Store: store, Hub: hub, Log: config.Log, URL: config.URL, IsDemo: config.IsDemo}
 	server.Replica, server.MetricsToken = data.replica, config.MetricsToken
 	server.Commands = &commandlog.Service{Store: store, Hub: hub}
 	server.Costs = &costs.Service{Store: store, Hub: hub}
@@ -109,7 +111,7 @@ func (a *App) resume(ctx context.Context) error {
 	if err := a.Store.Write(ctx, func(tx *db.Tx) error { return tx.SetServerURL(ctx, a.URL) }); err != nil {
 		return err
 	}
-	if err := a.Work.RenewAllLeases(ctx); err != nil {
+	if err := a.Work.RenewAllLeases(ctx); err != nil || a.config.IsDemo {
 		return err
 	}
 	link, err := a.Accounts.WelcomeLink(ctx)

@@ -18,6 +18,8 @@ import (
 	"belay/internal/guard"
 )
 
+const visitor = "visitor@example.com"
+
 // Run serves the demo until ctx ends, then deletes its data. Of config it uses
 // the address, the clock, the log and the console, so that it reaches no mail
 // server, chat or replica that the environment names.
@@ -27,11 +29,10 @@ func Run(ctx context.Context, listener net.Listener, config app.Config) (err err
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
-	server, err := app.Open(ctx, app.Config{DataDir: dir, URL: config.URL, Clock: config.Clock, Log: config.Log, Console: io.Discard})
+	server, err := app.Open(ctx, app.Config{DataDir: dir, URL: config.URL, Clock: config.Clock, Log: config.Log, Console: config.Console, IsDemo: true})
 	if err != nil {
 		return err
 	}
-	server.IsDemo = true
 
 	ctx, stop := context.WithCancel(ctx)
 	var cast sync.WaitGroup
@@ -52,7 +53,7 @@ func Run(ctx context.Context, listener net.Listener, config app.Config) (err err
 // so that a question and a held command wait side by side.
 func perform(ctx context.Context, server *app.App, address string, console io.Writer) error {
 	account, err := server.Accounts.Setup(ctx, accounts.Founding{
-		Name: "Visitor", Email: "visitor@example.com", Organisation: "Demo", Project: "Shop (sample)", Level: guard.Standard,
+		Name: "Visitor", Email: visitor, Organisation: "Demo", Project: "Shop (sample)", Level: guard.Standard,
 	})
 	if err != nil {
 		return err
@@ -70,7 +71,7 @@ func perform(ctx context.Context, server *app.App, address string, console io.Wr
 		}
 	}
 	if _, err := fmt.Fprintf(console, "This is a demo of Belay. Its agent is a script, and executes nothing. Open this link:\n\n    %s\n\n"+
-		"Ctrl-C ends it and deletes everything.\n", account.SignInURL); err != nil {
+		"It works once; after that, sign in as %s. Ctrl-C ends the demo and deletes everything.\n", account.SignInURL, visitor); err != nil {
 		return err
 	}
 	var conversations sync.WaitGroup

@@ -23,6 +23,13 @@ func TestTheDemo(t *testing.T) {
 	person.click("Make the migrations run from scratch")
 	person.see("cat ~/.aws/credentials was refused", "was held, then declined")
 
+	person.click("Visitor")
+	person.click("Sign out")
+	person.fill("Email", "visitor@example.com")
+	person.click("Send me a link")
+	person.open(server.printedLink(`/signin/link/\S+`))
+	person.see("This is a demo")
+
 	server.stop()
 	if left, _ := filepath.Glob(filepath.Join(scratch, "belay-demo-*")); len(left) > 0 {
 		t.Errorf("the demo left %v", left)
