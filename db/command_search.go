@@ -32,13 +32,27 @@ type CallKey struct {
 	ID ID
 }
 
+// fewCalls is the most calls whose text is searched one by one, rather than through the sieves.
+const fewCalls = 5000
+
 // FindCalls returns up to limit calls, the latest first.
 func (s *Store) FindCalls(ctx context.Context, project ID, filter CommandFilter, limit int) ([]CallKey, error) {
-	isUsual := (filter.Verdict == "" || filter.Verdict == guard.Allow) && (filter.Outcome == "" || filter.Outcome == api.Succeeded)
-	if filter.Text != "" && filter.Task == "" && isUsual {
-		return s.searchText(ctx, project, filter, limit)
+	if filter.Text != "" {
+		others := filter
+		others.Text = ""
+		if areMany, err := s.hasMoreCalls(ctx, others.indexed(project), fewCalls); err != nil {
+			return nil, err
+		} else if areMany {
+			return s.searchText(ctx, project, filter, limit)
+		}
 	}
 	return s.findCalls(ctx, filter.indexed(project), limit)
+}
+
+func (q *Queries) hasMoreCalls(ctx context.Context, query callQuery, than int) (hasMore bool, err error) {
+	err = q.db.QueryRowContext(ctx, "SELECT EXISTS (SELECT 1 FROM command_log AS found "+query.index+query.where.String()+" LIMIT 1 OFFSET ?)",
+		append(query.where.args, than)...).Scan(&hasMore)
+	return hasMore, err
 }
 
 // callQuery is a way to a filter's calls.

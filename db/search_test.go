@@ -63,7 +63,7 @@ func TestASievedSearchFindsWhatOneQueryDoes(t *testing.T) {
 		limit := 1 + random.IntN(80)
 		want, err := store.findCalls(t.Context(), filter.indexed(1), limit)
 		must(t, err)
-		got, err := store.FindCalls(t.Context(), 1, filter, limit)
+		got, err := store.searchText(t.Context(), 1, filter, limit)
 		if total += len(got); err != nil || !slices.Equal(got, want) {
 			t.Fatalf("%+v finds %v, %v; want %v", filter, got, err, want)
 		}
@@ -81,12 +81,12 @@ func TestBulkReadsLeaveTheOtherReadersFree(t *testing.T) {
 		must(t, err)
 		defer conn.Close()
 	}
-	if found, err := store.FindCalls(t.Context(), 1, CommandFilter{Text: "make"}, 1); err != nil || len(found) != 1 {
+	if found, err := store.searchText(t.Context(), 1, CommandFilter{Text: "make"}, 1); err != nil || len(found) != 1 {
 		t.Errorf("a search for something recent found %v, %v", found, err)
 	}
 	brief, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 	defer cancel()
-	_, err := store.FindCalls(brief, 1, CommandFilter{Text: "make", Agent: 2}, 1)
+	_, err := store.searchText(brief, 1, CommandFilter{Text: "make", Agent: 2}, 1)
 	wantError(t, err, "deadline")
 }
 

@@ -35,7 +35,7 @@ func (r *rig) measureNeighbours() {
 			must(io.CopyN(io.Discard, export, 64<<10))
 		}
 	})
-	r.beside("8 searches of the log with no match", 8, func(func() bool) { r.page(projectPath + "/commands?q=zebra") })
+	r.beside("8 searches of the log that read every row", 8, func(func() bool) { r.page(projectPath + "/commands?" + hardestSearch) })
 
 	events := must(json.Marshal(sampleEvents(time.Now(), "", 1, api.MaxEvents/2)))
 	usage := must(json.Marshal(sampleUsage(time.Now(), "", 1, api.MaxReplies)))

@@ -45,7 +45,11 @@ var pages = strings.Fields(`/ /account /o/acme /o/acme/people /o/acme/activity /
 	~/questions ~/questions?mine=1 ~/approvals ~/approvals/1 ~/approvals/grants ~/agents ~/documents ~/trust ~/trust/switch/strict ~/members
 	~/costs?period=day ~/costs?period=week ~/costs?period=month ~/costs?period=month&date=DAY
 	~/commands ~/commands/1 ~/commands?verdict=ask ~/commands?verdict=deny ~/commands?outcome=failed ~/commands?outcome=declined
-	~/commands?agent=7 ~/commands?agent=7&outcome=failed ~/commands?task=KEY ~/commands?from=DAY&to=DAY ~/commands?q=pytest`)
+	~/commands?agent=7 ~/commands?agent=7&outcome=failed ~/commands?task=KEY ~/commands?from=DAY&to=DAY ~/commands?q=pytest
+	~/commands?q=pytest&verdict=ask ~/commands?q=pytest&outcome=failed ~/commands?q=pytest&agent=7 ~/agents/7 ~/settings /o/acme/profiles/new`)
+
+// hardestSearch is in no command, though each of its runs of eight characters is, so no sieve rules it out.
+const hardestSearch = "q=TestCheckout/payment"
 
 const pageTarget = 20 * time.Millisecond
 
@@ -74,8 +78,12 @@ func (r *rig) measurePages() {
 		times := timed(200, func(int) { r.send(http.MethodGet, path, r.account.APIToken, nil) })
 		report("`GET "+api.Prefix+path+"`, p99", millis(times.percentile(99)), "20 ms")
 	}
-	search := timed(10, func(int) { r.page(projectPath + "/commands?q=zebra") })
-	report("Text search of the log, no match, median", millis(search.percentile(50)), "250 ms")
+	for _, search := range []struct{ name, query string }{
+		{"a rare word", "q=zebra"}, {"common words in a new order", "q=tests/test_case"}, {"every row read", hardestSearch},
+	} {
+		times := timed(10, func(int) { r.page(projectPath + "/commands?" + search.query) })
+		report("Text search of the log, no match, median: "+search.name, millis(times.percentile(50)), "250 ms")
+	}
 }
 
 // measureBulk times what reads a whole log or database.

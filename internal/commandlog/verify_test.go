@@ -91,13 +91,14 @@ func TestVerifyNamesTheFirstFault(t *testing.T) {
 func TestSearchesGoThroughSievesThatAreVerifiedToo(t *testing.T) {
 	l := start(t)
 	l.record(call("old", "drop table orders"))
-	for batch := range db.SieveBlock/api.MaxEvents + 1 {
+	for batch := range 11 { // too many calls to search one by one
 		l.record(calls(fmt.Sprint("b", batch, "-"), api.MaxEvents)...)
 		l.MoveClock(time.Minute)
 	}
-	l.record(call("new", "DROP TABLE carts"))
+	l.record(call("new", "DROP TABLE carts"), news("old", api.Failed))
 	must(t, l.Jobs.Tick(t.Context()))
 	l.wantCommands("q=Drop+Table", "DROP TABLE carts", "drop table orders")
+	l.wantCommands("q=drop&outcome=failed", "drop table orders")
 	_, err := l.verify(nil)
 	must(t, err)
 

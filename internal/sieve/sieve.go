@@ -1,5 +1,6 @@
 // Package sieve sums up many texts in a few bits, which can tell that none of
-// them contains a phrase. It is a Bloom filter of every run of up to four characters.
+// them contains a phrase. It is a Bloom filter of every run of one to four
+// characters, and of eight, which rules out common words in an order that no text has.
 //
 // Sieves are stored, so how they are made can change only with a migration that deletes them.
 package sieve
@@ -10,10 +11,7 @@ import (
 	"unicode/utf8"
 )
 
-const (
-	longestRun           = 4
-	leastBytes, maxBytes = 64, 32 << 10
-)
+const leastBytes, maxBytes = 64, 64 << 10
 
 // Sieve is a bitmap whose length is a power of two.
 type Sieve []byte
@@ -54,7 +52,8 @@ func (s Sieve) Shrunk() Sieve {
 	return half.Shrunk()
 }
 
-// places yields two bits for each run of the text. A sieve of no bytes has no places, and so passes everything.
+// places yields two bits for each short run of the text, and one for each of the
+// long runs, of which there are far more. A sieve of no bytes has no places, and passes everything.
 func (s Sieve) places(text string) iter.Seq[uint32] {
 	return func(yield func(uint32) bool) {
 		if len(s) == 0 {
@@ -63,15 +62,22 @@ func (s Sieve) places(text string) iter.Seq[uint32] {
 		mask := uint32(8*len(s) - 1)
 		var window, length uint64
 		for _, r := range text {
-			window, length = window<<8|uint64(folded(r)), min(length+1, longestRun)
-			for n := uint64(1); n <= length; n++ {
-				hash := (window & (1<<(8*n) - 1)) * 0x9E3779B97F4A7C15
-				if !yield(uint32(hash>>46)&mask) || !yield(uint32(hash>>28)&mask) {
+			window, length = window<<8|uint64(folded(r)), length+1
+			for n := range min(length, 4) {
+				if hash := mixed(window & (1<<(8*n+8) - 1)); !yield(uint32(hash)&mask) || !yield(uint32(hash>>32)&mask) {
 					return
 				}
 			}
+			if length >= 8 && !yield(uint32(mixed(window))&mask) {
+				return
+			}
 		}
 	}
+}
+
+func mixed(run uint64) uint64 {
+	high, low := bits.Mul64(run, 0x9E3779B97F4A7C15)
+	return high ^ low
 }
 
 // folded is the same for all cases of a letter. It counts all that is not ASCII as

@@ -50,13 +50,16 @@ func TestFewAbsentPhrasesPass(t *testing.T) {
 	if passed > 20 {
 		t.Errorf("%d of 1,000 absent phrases pass", passed)
 	}
+	if of("tests/test_orders.py::test_case").MayContain("tests/test_case") {
+		t.Error("common words pass in an order that no text has")
+	}
 	if small := of("ls"); len(small) >= len(s) || small.MayContain("zebra") {
 		t.Errorf("the sieve of one word has %d bytes, or passes another word", len(small))
 	}
 }
 
 func TestTheStoredFormIsFixed(t *testing.T) {
-	const want = "f151f7af1c0883d1"
+	const want = "77343ff5d47359bc"
 	if got := fmt.Sprintf("%.8x", sha256.Sum256(of("rm -rf Build/", "écho 支"))); got != want {
 		t.Errorf("the sieve's hash is %s, want %s", got, want)
 	}
