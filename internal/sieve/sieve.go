@@ -80,8 +80,8 @@ func mixed(run uint64) uint64 {
 	return high ^ low
 }
 
-// folded is the same for all cases of a letter. It counts all that is not ASCII as
-// one character, since Unicode's tables change from one version of Go to the next.
+// folded is the same for all cases of a letter. It counts the letters of other alphabets
+// as one character, since Unicode's tables change from one version of Go to the next.
 func folded(r rune) byte {
 	switch {
 	case 'A' <= r && r <= 'Z':
@@ -92,6 +92,8 @@ func folded(r rune) byte {
 		return 'k'
 	case r == 'ſ':
 		return 's'
+	case '\u3000' <= r && r <= '\u9FFF', '\uAC00' <= r && r <= '\uD7FF': // Chinese, Japanese and Korean have no cases
+		return utf8.RuneSelf + 1 + byte(r%127)
 	}
 	return utf8.RuneSelf
 }

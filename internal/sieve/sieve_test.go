@@ -53,13 +53,16 @@ func TestFewAbsentPhrasesPass(t *testing.T) {
 	if of("tests/test_orders.py::test_case").MayContain("tests/test_case") {
 		t.Error("common words pass in an order that no text has")
 	}
+	if of("echo 支払い").MayContain("注意") {
+		t.Error("Chinese passes for any other")
+	}
 	if small := of("ls"); len(small) >= len(s) || small.MayContain("zebra") {
 		t.Errorf("the sieve of one word has %d bytes, or passes another word", len(small))
 	}
 }
 
 func TestTheStoredFormIsFixed(t *testing.T) {
-	const want = "77343ff5d47359bc"
+	const want = "f00f5d810a60c438"
 	if got := fmt.Sprintf("%.8x", sha256.Sum256(of("rm -rf Build/", "écho 支"))); got != want {
 		t.Errorf("the sieve's hash is %s, want %s", got, want)
 	}
