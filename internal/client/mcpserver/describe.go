@@ -92,11 +92,11 @@ func section[Item any](title string, items []Item, describe func(Item) string) s
 	if len(items) == 0 {
 		return ""
 	}
-	text := "## " + title
+	lines := []string{"## " + title}
 	for _, item := range items {
-		text += "\n" + describe(item)
+		lines = append(lines, describe(item))
 	}
-	return text
+	return strings.Join(lines, "\n")
 }
 
 func describeMessage(message api.Message) string {
