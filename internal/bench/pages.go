@@ -1,7 +1,7 @@
 package main
 
 import (
-	"bytes"
+	"bufio"
 	"cmp"
 	"fmt"
 	"html"
@@ -93,14 +93,32 @@ func (r *rig) measureBulk() {
 		{"a month of costs", "/costs.csv?period=month&date=" + midway()},
 	} {
 		var rows int
-		took := timed(1, func(int) { rows = bytes.Count(r.page(projectPath+export.path), []byte("\n")) })[0]
-		report("CSV of "+export.name, fmt.Sprintf("%s (%d rows)", seconds(took), rows), "")
+		took := timed(1, func(int) { rows = r.linesOf(projectPath + export.path) })[0]
+		report("CSV of "+export.name, fmt.Sprintf("%s (%d lines)", seconds(took), rows), "")
 	}
 	verify := timed(1, func(int) { output(r.belay("log", "verify")) })[0]
 	report("`belay log verify`", seconds(verify), "")
 	backup := timed(1, func(int) { output(r.belay("backup", r.path("backup.db"))) })[0]
 	report("`belay backup`", seconds(backup), "")
 	check(os.Remove(r.path("backup.db")))
+}
+
+// linesOf counts a download's lines as they come.
+func (r *rig) linesOf(path string) (n int) {
+	conn := r.open(path, "Cookie: "+r.cookie)
+	defer conn.Close()
+	response, err := http.ReadResponse(bufio.NewReader(conn), nil)
+	check(err)
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		failf("GET %s: %s", path, response.Status)
+	}
+	lines := bufio.NewScanner(response.Body)
+	for lines.Scan() {
+		n++
+	}
+	check(lines.Err())
+	return n
 }
 
 // midway is a day in the middle of the month that was played.
